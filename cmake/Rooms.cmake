@@ -1,0 +1,45 @@
+# A room is one folder and one library. It may include headers only from the rooms that it lists.
+function(podproof_room name)
+  cmake_parse_arguments(ROOM "" "" "USES;LINKS" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB headers CONFIGURE_DEPENDS *.hpp)
+  foreach(file IN LISTS sources headers)
+    file(STRINGS ${file} includes REGEX "^#include \"[a-z]+/")
+    foreach(line IN LISTS includes)
+      string(REGEX REPLACE "^#include \"([a-z]+)/.*" "\\1" used "${line}")
+      if(NOT used MATCHES "^(${name}|podproof)$" AND NOT used IN_LIST ROOM_USES)
+        message(FATAL_ERROR "${file} includes from ${used}/, which the room ${name} must not know")
+      endif()
+    endforeach()
+  endforeach()
+
+  add_library(podproof_${name} STATIC ${sources})
+  target_include_directories(podproof_${name} PUBLIC
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+  list(TRANSFORM ROOM_USES PREPEND podproof_)
+  target_link_libraries(podproof_${name} PUBLIC ${ROOM_USES} ${ROOM_LINKS})
+  target_compile_options(podproof_${name} PRIVATE
+    -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PODPROOF_WERROR}>:-Werror>)
+endfunction()
+
+# One test program for the calling folder.
+function(podproof_tests name)
+  cmake_parse_arguments(TESTS "" "" "USES;LABELS" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  add_executable(${name}_tests ${sources})
+  list(TRANSFORM TESTS_USES PREPEND podproof_)
+  target_link_libraries(${name}_tests PRIVATE podproof_test_main ${TESTS_USES})
+  target_compile_definitions(${name}_tests PRIVATE TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+  # Test code is large and spends its time in the libraries.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name}_tests)
+  set_tests_properties(${name} PROPERTIES LABELS "${TESTS_LABELS}")
+endfunction()
+
+function(podproof_add_subdirectories parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    get_filename_component(folder ${list} DIRECTORY)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

@@ -1,0 +1,12 @@
+# The command line may know every room.
+file(GLOB rooms CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*/CMakeLists.txt)
+list(TRANSFORM rooms REPLACE "/.*" "")
+list(REMOVE_ITEM rooms cli)
+podproof_room(cli USES model ${rooms} LINKS CLI11::CLI11)
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_DEFINITIONS PODPROOF_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
+
+# Commands register themselves, so nothing refers to their object files.
+add_executable(podproof $<TARGET_OBJECTS:podproof_cli>)
+target_link_libraries(podproof PRIVATE podproof_cli)
+set_target_properties(podproof PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,1 @@
+podproof_room(support LINKS fmt::fmt)
