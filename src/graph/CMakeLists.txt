@@ -1,0 +1,1 @@
+podproof_room(graph LINKS Boost::boost)

@@ -1,0 +1,32 @@
+// The naive evaluator: too plain to be wrong, and the judge of what the engines find.
+#pragma once
+
+#include "ir/system.hpp"
+
+namespace podproof::ir {
+
+/// The values of expressions in one state.
+class Evaluation {
+ public:
+  Evaluation(const Expressions& expressions, Valuation state);
+
+  Value operator()(NodeId id);
+  /// Empty if the guard is false.
+  std::optional<Valuation> after(const Action& action);
+
+ private:
+  const Expressions& expressions_;
+  Valuation state_;
+  std::vector<Value> known_;
+};
+
+/// The initial state and the state after each step, as far as the guards allow.
+std::vector<Valuation> run(const System& system, const std::vector<std::uint32_t>& actions);
+
+/// Whether `path` can be run and ends in the goal. A lasso must close and be fair.
+bool reaches(const System& system, const Path& path, const Goal& goal);
+
+/// Repeats a lasso that was found in a slice of `system` until it closes in all variables.
+Path closeLoop(const System& system, Path path);
+
+}  // namespace podproof::ir

@@ -1,0 +1,25 @@
+#include "ir/system.hpp"
+
+namespace podproof::ir {
+
+Valuation System::initial() const {
+  Valuation state;
+  state.reserve(variables.size());
+  for (const Variable& variable : variables) state.push_back(variable.initial);
+  return state;
+}
+
+std::vector<NodeId> System::roots() const {
+  std::vector<NodeId> roots;
+  for (const Action& action : actions) {
+    roots.push_back(action.guard);
+    for (const Assignment& assignment : action.assignments) roots.push_back(assignment.value);
+  }
+  for (const Goal& goal : goals) {
+    roots.push_back(goal.condition);
+    roots.insert(roots.end(), goal.onAction.begin(), goal.onAction.end());
+  }
+  return roots;
+}
+
+}  // namespace podproof::ir

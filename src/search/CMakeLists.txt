@@ -1,0 +1,1 @@
+podproof_room(search USES ir graph LINKS Threads::Threads)
