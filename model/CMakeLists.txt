@@ -1,1 +1,1 @@
-podproof_room(model USES support)
+podproof_room(model USES ir support)

@@ -1,0 +1,117 @@
+#include "model/config.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/names.hpp"
+#include "support/text.hpp"
+
+namespace podproof::model {
+
+std::string PodShape::describe() const {
+  std::vector<std::string> parts;
+  for (const ContainerShape& container : containers) {
+    std::vector<std::string> traits;
+    if (!container.startup.empty()) traits.emplace_back("startup probe");
+    if (!container.readiness.empty()) traits.emplace_back("readiness probe");
+    if (!container.liveness.empty()) traits.emplace_back("liveness probe");
+    if (container.policy) traits.push_back(nameOf(*container.policy));
+    if (!container.finishes) traits.emplace_back("runs until stopped");
+    if (!container.canSucceed) traits.emplace_back("never exits 0");
+    if (!container.canFail) traits.emplace_back("never fails by itself");
+    parts.push_back(fmt::format("{} '{}'", nameOf(container.role), container.name));
+    if (!traits.empty()) parts.back() += " (" + join(traits, ", ") + ")";
+  }
+  if (readinessGate) parts.emplace_back("a readiness gate");
+  if (finalizer) parts.emplace_back("a finalizer");
+  if (isStatic) parts.emplace_back("static");
+  if (owner != Owner::none) parts.push_back("in a " + nameOf(owner) + " with minReadySeconds");
+  return nameOf(policy) + ": " + join(parts, ", ");
+}
+
+Budget Bounds::mostFaults() const {
+  int sum = 0;
+  for (const auto& [fault, budget] : faults) {
+    if (!budget) return totalFaults;
+    sum += *budget;
+  }
+  return std::min(sum, totalFaults.value_or(sum));
+}
+
+std::string Bounds::describe() const {
+  const std::string text = restarts ? counted(*restarts, "restart") : "any number of restarts";
+  if (mostFaults() == 0) return text + ", no faults";
+  std::vector<std::string> names;
+  bool plain = true;
+  for (const auto& [fault, budget] : faults) {
+    names.emplace_back(nameOf(fault));
+    if (totalFaults && budget.value_or(*totalFaults) >= *totalFaults) continue;
+    plain = false;
+    names.back() += budget ? fmt::format(" x{}", *budget) : " without limit";
+  }
+  const std::string list = join(names, ", ");
+  if (!totalFaults) return text + ", faults " + list;
+  const bool every = plain && faults.size() == faultTable().size();
+  return fmt::format("{}, up to {} {}", text, counted(*totalFaults, "fault"),
+                     every ? "of any kind" : "among " + list);
+}
+
+const std::vector<ReductionInfo>& reductionTable() {
+  static const std::vector<ReductionInfo> table = {
+      {"dead-variables", &Reductions::deadVariables, "Zero what will not be read again."},
+      {"slim-copies", &Reductions::slimCopies,
+       "Keep only the variables, and the fields of a stale pod copy, that are read."},
+      {"dirty-bit", &Reductions::dirtyBit, "Keep only whether the cached version is unsent."},
+      {"merged-steps", &Reductions::mergedSteps,
+       "Run an actor's steps as one where no other actor can tell the difference."},
+      {"resync-only", &Reductions::resyncOnly,
+       "Let the resync stand for runtime events and the worker's pending update (1.22 and later)."},
+      {"always-resend", &Reductions::alwaysResend,
+       "Let the status writer send at any time, in place of versions and reconciliation."},
+  };
+  return table;
+}
+
+std::vector<std::size_t> Config::all() const {
+  std::vector<std::size_t> indices(pod.containers.size());
+  for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = i;
+  return indices;
+}
+
+std::vector<std::size_t> Config::inRole(Role wanted) const {
+  std::vector<std::size_t> indices = all();
+  std::erase_if(indices, [&](std::size_t i) { return role(i) != wanted; });
+  return indices;
+}
+
+std::vector<std::size_t> Config::inits() const {
+  std::vector<std::size_t> indices = all();
+  std::erase_if(indices, [&](std::size_t i) { return role(i) == Role::app; });
+  return indices;
+}
+
+Role Config::role(std::size_t container) const {
+  const Role declared = pod.containers[container].role;
+  return declared == Role::sidecar && !has(Switch::sidecars) ? Role::init : declared;
+}
+
+Policy Config::policy(std::size_t container) const {
+  if (role(container) == Role::sidecar) return Policy::Always;
+  if (!has(Switch::containerRestartRules)) return pod.policy;
+  return pod.containers[container].policy.value_or(pod.policy);
+}
+
+int Config::countLimit() const {
+  constexpr int withoutBounds = 7;
+  const Budget faults = bounds.mostFaults();
+  if (!bounds.restarts || !faults) return withoutBounds;
+  return std::clamp<int>(*bounds.restarts + *faults + 1, 3, ir::valueLimit - 1);
+}
+
+bool Config::listingOverwrites() const {
+  return allows(Fault::podsReader) && has(Switch::getPodsOverwrites) &&
+         !has(Switch::getPodsStaticOnly) && !pod.isStatic;
+}
+
+}  // namespace podproof::model

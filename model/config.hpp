@@ -1,0 +1,120 @@
+// Everything that is fixed while one model is explored.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/record.hpp"
+#include "model/faults.hpp"
+#include "model/release.hpp"
+
+namespace podproof::model {
+
+PODPROOF_ENUM(Policy, Always, OnFailure, Never)
+PODPROOF_ENUM(Role, app, init, sidecar)
+PODPROOF_ENUM(Owner, none, DaemonSet, ReplicaSet)
+/// How a probed container can answer. Whatever a redirect points to is failing.
+PODPROOF_ENUM(Answer, ok, error, redirectToSameHost, redirectToOtherHost)
+
+struct ContainerShape {
+  std::string name;
+  Role role = Role::app;
+  /// Its own restartPolicy, unless it is a sidecar.
+  std::optional<Policy> policy;
+  bool canSucceed = true;
+  /// Any container can be killed, whatever this says.
+  bool canFail = true;
+  /// False for a server, which exits only when it is told to.
+  bool finishes = true;
+  /// For each probe, the answers that it can get. Empty if there is no such probe.
+  std::vector<Answer> readiness;
+  std::vector<Answer> liveness;
+  std::vector<Answer> startup;
+};
+
+struct PodShape {
+  Policy policy = Policy::Always;
+  /// Init containers and sidecars in the order of the spec, then the app containers.
+  std::vector<ContainerShape> containers;
+  bool readinessGate = false;
+  bool finalizer = false;
+  /// Defined by a file on the node; the API object is its mirror.
+  bool isStatic = false;
+  /// The controller that counts the pod as available after minReadySeconds.
+  Owner owner = Owner::none;
+
+  /// "Always: init setup, app web (readiness)".
+  std::string describe() const;
+};
+
+/// An empty budget is no limit.
+using Budget = std::optional<int>;
+
+struct Bounds {
+  /// Exits and probe failures, in the whole pod, that the kubelet answers with a restart.
+  /// Restarts that a fault forces do not count.
+  Budget restarts = 1;
+  /// The faults that can happen, and how often each.
+  std::map<Fault, Budget> faults;
+  /// How many faults can happen in one run.
+  Budget totalFaults;
+
+  /// The most faults that a run can have.
+  Budget mostFaults() const;
+  /// "1 restart, any 2 of the faults delete, reboot".
+  std::string describe() const;
+};
+
+/// Ways to explore fewer states and still see every transition of the API object.
+struct Reductions {
+  bool deadVariables = true;
+  bool slimCopies = true;
+  bool dirtyBit = true;
+  bool mergedSteps = true;
+  bool resyncOnly = true;
+  bool alwaysResend = true;
+
+  static Reductions none() { return {false, false, false, false, false, false}; }
+};
+
+struct ReductionInfo {
+  std::string_view name;
+  bool Reductions::*enabled;
+  std::string_view meaning;
+};
+
+const std::vector<ReductionInfo>& reductionTable();
+
+struct Config {
+  Cluster cluster;
+  PodShape pod;
+  Bounds bounds;
+  Reductions reduce;
+
+  bool has(Switch which) const { return cluster.has(which); }
+  bool allows(Fault fault) const {
+    return bounds.faults.contains(fault) && bounds.mostFaults() != 0;
+  }
+
+  /// The indices of all containers, and of those in a role.
+  std::vector<std::size_t> all() const;
+  std::vector<std::size_t> inRole(Role role) const;
+  /// Plain init containers and sidecars.
+  std::vector<std::size_t> inits() const;
+  std::vector<std::size_t> apps() const { return inRole(Role::app); }
+  /// Before sidecars existed, one was a plain init container.
+  Role role(std::size_t container) const;
+  Policy policy(std::size_t container) const;
+
+  /// Restart counts stop at this value, and container IDs start again after it.
+  int countLimit() const;
+  /// How far the cached version is counted ahead of the one that was sent.
+  int versionLimit() const { return reduce.dirtyBit ? 1 : 3; }
+  bool listingOverwrites() const;
+  /// The reduction is off where the informer's copy can be wrong for good.
+  bool alwaysResends() const { return reduce.alwaysResend && !listingOverwrites(); }
+};
+
+}  // namespace podproof::model

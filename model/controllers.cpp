@@ -1,0 +1,90 @@
+// The control plane's controllers: node lifecycle, pod garbage collection, and availability counts.
+#include "model/steps.hpp"
+
+namespace podproof::model {
+namespace {
+
+Bool countable(const Config& m, const State& s) {
+  const Api& api = s.api;
+  const Bool ignored = m.pod.owner == Owner::ReplicaSet ? api.deleted() || api.status.terminal()
+                                                        : api.deleted() && api.status.terminal();
+  return api.present() && api.status.isReady() && !ignored;
+}
+
+void addCountingSteps(const Config& m, Steps& steps) {
+  steps.must({"clock.min-ready", actor::controller, "sees minReadySeconds pass"}, [&m](State& s) {
+    require(countable(m, s) && s.controller.age != ReadyAge::old);
+    s.controller.age = ReadyAge::old;
+  });
+
+  steps.fault(
+      Fault::clockSkew,
+      {"clock.skewed", actor::controller,
+       "sees minReadySeconds pass, but the node's clock is ahead and Ready still looks recent"},
+      [&m](State& s) {
+        require(countable(m, s) && s.controller.age == ReadyAge::young);
+        s.controller.age = ReadyAge::looksYoung;
+      });
+
+  steps.must({"controller.recheck", actor::controller, "reaches its delayed recheck"},
+             [](State& s) {
+               require(s.controller.recheckDue && s.controller.age != ReadyAge::young);
+               s.controller.recheckDue = false;
+               s.controller.queued = true;
+             });
+
+  steps.must({"controller.count", actor::controller, "counts the available pods"}, [&m](State& s) {
+    Controller& controller = s.controller;
+    require(controller.queued);
+    controller.queued = false;
+    controller.countsAvailable = countable(m, s) && controller.age == ReadyAge::old;
+    const bool rechecks = m.pod.owner == Owner::ReplicaSet || m.has(Switch::daemonSetSkewRecheck);
+    when(rechecks && countable(m, s) && !controller.countsAvailable,
+         [&] { controller.recheckDue = true; });
+  });
+}
+
+}  // namespace
+
+void notifyController(const Config& m, const State& before, State& s) {
+  if (m.pod.owner == Owner::none) return;
+  when(countable(m, s) != countable(m, before), [&] {
+    s.controller.queued = true;
+    s.controller.age = ReadyAge::young;
+    s.controller.recheckDue = countable(m, s);
+  });
+}
+
+void addControllerSteps(const Config& m, Steps& steps) {
+  // It sets nothing else, and never sets Ready back.
+  steps.fault(Fault::heartbeatGap,
+              {"node-controller.mark-unready", actor::nodeController,
+               "misses the node's heartbeat, and sets Ready to False"},
+              [](State& s) {
+                require(s.api.present() && s.api.status.isReady());
+                s.api.status.ready = Condition::False;
+              });
+
+  steps.fault(Fault::nodeDeleted,
+              {"pod-gc.orphan", actor::podCollector, "finds that the pod's node is deleted"},
+              [&m](State& s) {
+                require(s.api.present() && !s.api.collected);
+                s.api.collected = true;
+                // It leaves the container states and Ready as they are.
+                when(m.has(Switch::podGCMarksFailed) && !s.api.status.terminal(), [&] {
+                  s.api.status.phase = Phase::Failed;
+                  s.api.status.disruptionTarget = true;
+                });
+              });
+
+  steps.must({"pod-gc.delete", actor::podCollector, "deletes the pod with grace period 0"},
+             [](State& s) {
+               require(s.api.collected && s.api.present());
+               s.api.collected = false;
+               deletePod(s, true);
+             });
+
+  if (m.pod.owner != Owner::none) addCountingSteps(m, steps);
+}
+
+}  // namespace podproof::model

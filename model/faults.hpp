@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace podproof::model {
+
+/// Something that happens to a pod from outside.
+enum class Fault : std::uint8_t {
+  gracefulDelete,
+  forceDelete,
+  recreate,
+  eviction,
+  preemption,
+  deadline,
+  rejection,
+  kubeletRestart,
+  reboot,
+  lostRecords,
+  sandboxLoss,
+  failedStart,
+  apiOutage,
+  heartbeatGap,
+  nodeDeleted,
+  clockSkew,
+  podsReader,
+  count
+};
+
+struct FaultInfo {
+  Fault id;
+  std::string_view name;
+  std::string_view meaning;
+};
+
+/// In the order of `Fault`.
+const std::vector<FaultInfo>& faultTable();
+std::string_view nameOf(Fault fault);
+
+}  // namespace podproof::model

@@ -1,0 +1,156 @@
+#include "model/model.hpp"
+
+#include <stdexcept>
+
+#include "ir/slice.hpp"
+#include "model/names.hpp"
+
+namespace podproof::model {
+namespace {
+
+/// Makes a variable of each term in a state, named by its path.
+class Declarer {
+ public:
+  Declarer(const Config& config, ir::System& system) : config_(config), system_(system) {}
+
+  template <class T>
+  void declare(Sym<T>& term, const std::string& name) {
+    ir::Variable variable{name};
+    if constexpr (std::is_same_v<T, bool>) {
+      variable.labels = {"false", "true"};
+    } else if constexpr (std::is_enum_v<T>) {
+      variable.labels = namesOf<T>();
+    }
+    // The passes narrow a count to the values that it takes.
+    variable.size =
+        variable.labels.empty() ? ir::valueLimit : static_cast<unsigned>(variable.labels.size());
+    const ir::ValueSet values = ~ir::ValueSet{0} >> (ir::valueLimit - variable.size);
+    term = Sym<T>(ir::Term(system_.expressions.variable(
+        static_cast<std::uint32_t>(system_.variables.size()), values)));
+    system_.variables.push_back(std::move(variable));
+  }
+
+  void declare(std::vector<Count>& byFault, const std::string& name) {
+    for (const FaultInfo& fault : faultTable()) {
+      declare(byFault[static_cast<std::size_t>(fault.id)], name + "." + std::string(fault.name));
+    }
+  }
+
+  template <class Item>
+  void declare(std::vector<Item>& byContainer, const std::string& name) {
+    for (const std::size_t i : config_.all()) declare(byContainer[i], named(config_, name, i));
+  }
+
+  template <class Item>
+  void declare(Item& record, const std::string& name) {
+    const std::vector<std::string> names = split(Item::fieldNames, ',');
+    std::size_t next = 0;
+    record.eachField(
+        [&](auto& field) { declare(field, (name.empty() ? "" : name + ".") + names[next++]); });
+  }
+
+ private:
+  const Config& config_;
+  ir::System& system_;
+};
+
+std::vector<Step> allSteps(const Config& m) {
+  Steps steps;
+  // Shortest traces are tie-broken by this order, so it follows a pod's life.
+  for (const auto add : {addSyncLoopSteps, addWorkerSteps, addRuntimeSteps, addProbeSteps,
+                         addSendingSteps, addApiSteps, addNodeSteps, addControllerSteps}) {
+    add(m, steps);
+  }
+  return steps.take();
+}
+
+/// The step itself, and what follows from any step at once.
+State apply(const Config& m, const Step& step, const State& before) {
+  State s = before;
+  s.calls.clear();
+  if (step.fault) spendFault(m, s, *step.fault);
+  step.body(s);
+
+  const Bool apiChanged = s.api.life != before.api.life ||
+                          s.api.finalizer != before.api.finalizer ||
+                          !ir::same(s.api.status, before.api.status);
+  s.kubelet.informer.behind = s.kubelet.informer.behind || apiChanged;
+  if (step.actor != actor::writer) s.api.changedSinceGet = s.api.changedSinceGet || apiChanged;
+  notifyController(m, before, s);
+  forgetOldResults(before, s);
+  finishActing(s);
+  if (m.reduce.deadVariables) zeroDeadVariables(m, s);
+  return s;
+}
+
+}  // namespace
+
+Model::Model(Config config) : config_(std::move(config)), before_(config_.pod.containers.size()) {
+  const ir::Tracing declaring(system_.expressions);
+  Declarer(config_, system_).declare(before_, "");
+  system_.variables[system_.expressions[before_.api.finalizer.id()].a].initial =
+      config_.pod.finalizer ? 1 : 0;
+  const std::vector<ir::NodeId> variables = ir::flatten(before_);
+
+  for (Step& step : allSteps(config_)) {
+    if (step.fault && !config_.allows(*step.fault)) continue;
+    const ir::Tracing tracing(system_.expressions);
+    State after = apply(config_, step, before_);
+    if (ir::tracer().guard == ir::never) continue;
+
+    ir::Action action{step.name, ir::tracer().guard, {}, step.fair};
+    const std::vector<ir::NodeId> values = ir::flatten(after);
+    for (std::uint32_t i = 0; i < values.size(); ++i) {
+      if (values[i] != variables[i]) action.assignments.push_back({i, values[i]});
+    }
+    system_.actions.push_back(std::move(action));
+    steps_.push_back(std::move(step));
+    after_.push_back(std::move(after));
+  }
+}
+
+ir::System Model::withGoals(const std::vector<const Property*>& properties) const {
+  ir::System system = system_;
+  const ir::Tracing tracing(system.expressions);
+  for (const Property* property : properties) {
+    const auto sought = [&](const Bool& formula) {
+      return property->standing == Standing::witness ? formula : !formula;
+    };
+    ir::Goal goal{std::string(property->name)};
+    if (property->always != nullptr) {
+      goal.condition = sought(property->always(config_, before_)).id();
+    } else if (property->recurs != nullptr) {
+      goal.kind = ir::Goal::Kind::stuck;
+      goal.condition = sought(property->recurs(config_, before_)).id();
+    } else {
+      goal.kind = ir::Goal::Kind::step;
+      for (std::size_t i = 0; i < steps_.size(); ++i) {
+        const Bool found = sought(property->everyStep(config_, {before_, steps_[i], after_[i]}));
+        goal.onAction.push_back(system.expressions.both(system.actions[i].guard, found.id()));
+      }
+    }
+    system.goals.push_back(std::move(goal));
+  }
+  return system;
+}
+
+ir::System Model::forSearch(const std::vector<const Property*>& properties) const {
+  const ir::System system = withGoals(properties);
+  return config_.reduce.slimCopies ? ir::slice(system) : ir::withoutConstants(system);
+}
+
+State Model::stateOf(const ir::Valuation& values) const {
+  State state(config_.pod.containers.size());
+  ir::fill(state, values);
+  return state;
+}
+
+State Model::take(const State& state, std::size_t step) const {
+  const ir::Tracing tracing(*ir::tracer().expressions);
+  State after = apply(config_, steps_[step], state);
+  if (ir::tracer().guard != ir::always)
+    throw std::logic_error("take: " + steps_[step].name + " is not enabled");
+  return after;
+}
+
+}  // namespace podproof::model

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ir/system.hpp"
+#include "model/properties.hpp"
+
+namespace podproof::model {
+
+/// The lifecycle for one configuration, as a system that the engines can search.
+class Model {
+ public:
+  explicit Model(Config config);
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  const Config& config() const { return config_; }
+  /// With every variable and no goal. Action i is `steps()[i]`.
+  const ir::System& system() const { return system_; }
+  /// The steps that the configuration allows.
+  const std::vector<Step>& steps() const { return steps_; }
+
+  /// The system with a goal for each property: its violation, or for a witness the witness itself.
+  ir::System withGoals(const std::vector<const Property*>& properties) const;
+  /// The same with as few variables as the reductions allow.
+  ir::System forSearch(const std::vector<const Property*>& properties) const;
+
+  /// The variables, and their values after each step, as expressions of `system()`.
+  const State& before() const { return before_; }
+  const State& after(std::size_t step) const { return after_[step]; }
+
+  /// A state in which every term is a constant.
+  State stateOf(const ir::Valuation& values) const;
+  /// Takes a step from such a state. The result has the calls that the step made.
+  State take(const State& state, std::size_t step) const;
+
+ private:
+  Config config_;
+  ir::System system_;
+  State before_;
+  std::vector<Step> steps_;
+  std::vector<State> after_;
+};
+
+}  // namespace podproof::model

@@ -1,0 +1,219 @@
+// Probe workers. They read the cached status, not the runtime. One step stands for a whole run of
+// equal answers, as long as the probe's threshold.
+#include "model/names.hpp"
+#include "model/steps.hpp"
+
+namespace podproof::model {
+namespace {
+
+bool passes(const Release& release, Answer answer) {
+  return answer == Answer::ok ||
+         (answer == Answer::redirectToOtherHost && release.has(Switch::localRedirectsOnly));
+}
+
+std::string answerText(Answer answer, bool passed) {
+  const std::array<std::string, 4> texts{"", "", " after a redirect to the same host",
+                                         " on a redirect to another host"};
+  return (passed ? " passes" : " fails") + texts.at(static_cast<std::size_t>(answer));
+}
+
+const ContainerStatus& cached(const State& s, std::size_t i) {
+  return s.manager.cache.status.containers[i];
+}
+
+Bool probesRun(const State& s, std::size_t i) {
+  return s.kubelet.probing && cached(s, i).running() && !s.manager.cache.status.terminal();
+}
+
+/// The instance that is probed still runs. An answer from one that has died changes nothing that
+/// its death does not.
+Bool answers(const State& s, std::size_t i) {
+  const Record& record = s.node.runtime.containers[i];
+  return record.running() && record.instance == cached(s, i).instance;
+}
+
+/// Liveness and startup probes stop when the worker begins to kill the pod.
+Bool mayKill(const Config& m, const State& s) {
+  return !(m.has(Switch::workerStages) && s.kubelet.worker.round == Round::stopping);
+}
+
+/// The readiness or the startup probe of one container.
+struct FlagProbe {
+  const Config& m;
+  std::size_t i;
+  CallKind kind;
+
+  Probe& in(State& s) const {
+    ContainerProbes& probes = s.kubelet.containers[i].probes;
+    return kind == CallKind::readiness ? probes.readiness : probes.startup;
+  }
+  Bool flag(const State& s) const {
+    return kind == CallKind::readiness ? cached(s, i).ready : cached(s, i).started;
+  }
+  std::string name(const std::string& what) const {
+    return named(m, "probe." + nameOf(kind) + "-" + what, i);
+  }
+  std::string text(const std::string& what) const {
+    return about(m, "finds that the " + nameOf(kind) + " probe of {}" + what, i);
+  }
+
+  void tell(State& s, const Count& instance, const Bool& value) const {
+    Call call(kind, m.pod.containers.size());
+    call.container = static_cast<int>(i);
+    call.instance = instance;
+    call.value = value;
+    callManager(m, s, call);
+  }
+  void announce(State& s) const {
+    in(s).unannounced = false;
+    tell(s, cached(s, i).instance, in(s).result == Result::passed);
+  }
+  void store(State& s, const Sym<Result>& result) const {
+    require(in(s).result != result);
+    in(s).result = result;
+    in(s).unannounced = true;
+    if (m.reduce.mergedSteps) announce(s);
+  }
+};
+
+void addSeedingSteps(const FlagProbe& probe, Steps& steps) {
+  const Config& m = probe.m;
+  const std::size_t i = probe.i;
+  steps.add(!m.reduce.mergedSteps || probe.kind == CallKind::startup,
+            {probe.name("seed"), actor::prober,
+             probe.text(" has a new container, and resets its result")},
+            [=, &m](State& s) {
+              require(probesRun(s, i) && probe.in(s).result == Result::none);
+              const Bool kept =
+                  m.has(Switch::keepReadyOnRestart) && s.node.runtime.containers[i].predatesKubelet;
+              const Bool startedSidecar = kept && m.role(i) == Role::sidecar &&
+                                          probe.kind == CallKind::startup && probe.flag(s);
+              require(!kept || startedSidecar);
+              // Seeding shows only where the flag was set for want of a result.
+              if (m.reduce.mergedSteps) require(probe.flag(s));
+              probe.store(s, pick(startedSidecar, Result::passed, Result::seeded));
+            });
+  if (m.reduce.mergedSteps) return;
+
+  steps.must(
+      {probe.name("announce"), actor::syncLoop,
+       about(m, "passes the " + nameOf(probe.kind) + " result of {} to the status manager", i)},
+      [=](State& s) {
+        require(probe.in(s).unannounced);
+        probe.announce(s);
+      });
+}
+
+void addReadinessSteps(const Config& m, Steps& steps, std::size_t i) {
+  const FlagProbe probe{m, i, CallKind::readiness};
+  for (const Answer answer : m.pod.containers[i].readiness) {
+    const bool passed = passes(m.cluster.kubelet(), answer);
+    steps.add(passed || m.pod.containers[i].readiness.size() == 1,
+              {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed))},
+              [=, &m](State& s) {
+                require(probesRun(s, i) && cached(s, i).started && (!passed || answers(s, i)));
+                // A failure shows only where the container was ready.
+                if (!passed && m.reduce.mergedSteps && m.pod.containers[i].readiness.size() > 1) {
+                  require(probe.flag(s) || probe.in(s).result == Result::passed);
+                }
+                probe.store(s, passed ? Result::passed : Result::failed);
+              });
+  }
+  addSeedingSteps(probe, steps);
+
+  steps.may({probe.name("late"), actor::syncLoop,
+             about(m, "passes on a readiness result for an earlier run of {}", i)},
+            [=](State& s) {
+              // It changes nothing, as the model's manager shows; an implementation has to agree.
+              require(s.kubelet.probing && cached(s, i).instance == 2);
+              probe.tell(s, 1, !cached(s, i).ready);
+            });
+}
+
+void addStartupSteps(const Config& m, Steps& steps, std::size_t i) {
+  const FlagProbe probe{m, i, CallKind::startup};
+  for (const Answer answer : m.pod.containers[i].startup) {
+    const bool passed = passes(m.cluster.kubelet(), answer);
+    steps.add(passed,
+              {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed))},
+              [=, &m](State& s) {
+                require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && !cached(s, i).started);
+                require(probe.in(s).result.in(Result::none, Result::seeded));
+                if (!passed && m.policy(i) != Policy::Never) spendRestart(m, s);
+                probe.store(s, passed ? Result::passed : Result::failed);
+              });
+  }
+  addSeedingSteps(probe, steps);
+}
+
+void addLivenessSteps(const Config& m, Steps& steps, std::size_t i) {
+  for (const Answer answer : m.pod.containers[i].liveness) {
+    if (passes(m.cluster.kubelet(), answer)) continue;
+    steps.may({named(m, "probe.liveness-" + nameOf(answer), i), actor::prober,
+               about(m, "finds that the liveness probe of {}" + answerText(answer, false), i)},
+              [=, &m](State& s) {
+                Bool& failed = s.kubelet.containers[i].probes.livenessFailed;
+                require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && cached(s, i).started &&
+                        !failed);
+                if (m.policy(i) != Policy::Never) spendRestart(m, s);
+                failed = true;
+                s.node.containers[i].misjudged = passes(m.cluster.controlPlane(), answer);
+              });
+  }
+}
+
+}  // namespace
+
+ContainerProbes probesFor(const State& s, std::size_t i, const Record& record) {
+  ContainerProbes probes;
+  when(record.running() && record.instance == cached(s, i).instance,
+       [&] { probes = s.kubelet.containers[i].probes; });
+  return probes;
+}
+
+ContainerView viewOf(const Config& m, const State& s, std::size_t i, const Record& record) {
+  const auto view = [&](const std::vector<Answer>& declared, const Probe& probe) {
+    Sym<Probed> probed = Probed::noWorker;
+    when(!declared.empty() && s.kubelet.probing && record.running(), [&] {
+      probed = pick(probe.result == Result::passed, Probed::passed,
+                    pick(probe.result == Result::failed, Probed::failed,
+                         pick(probe.result == Result::seeded, Probed::seeded, Probed::awaited)));
+    });
+    return probed;
+  };
+  const ContainerShape& shape = m.pod.containers[i];
+  const ContainerProbes probes = probesFor(s, i, record);
+  return {view(shape.readiness, probes.readiness), view(shape.startup, probes.startup),
+          s.kubelet.containers[i].startBlocked};
+}
+
+void forgetOldResults(const State& before, State& s) {
+  for (std::size_t i = 0; i < s.kubelet.containers.size(); ++i) {
+    const Bool moved = cached(s, i).state != cached(before, i).state ||
+                       cached(s, i).instance != cached(before, i).instance;
+    when(moved || (before.kubelet.probing && !s.kubelet.probing),
+         [&] { ir::clear(s.kubelet.containers[i].probes); });
+  }
+}
+
+void addProbeSteps(const Config& m, Steps& steps) {
+  bool setsFlags = false;
+  for (const std::size_t i : m.all()) {
+    const ContainerShape& shape = m.pod.containers[i];
+    if (m.role(i) == Role::init) continue;
+    if (!shape.startup.empty()) addStartupSteps(m, steps, i);
+    if (!shape.readiness.empty()) addReadinessSteps(m, steps, i);
+    addLivenessSteps(m, steps, i);
+    setsFlags = setsFlags || !shape.startup.empty() || !shape.readiness.empty();
+  }
+  steps.may({"probe.exit", actor::prober, "sees a terminal phase, and ends its workers"},
+            [=](State& s) {
+              require(setsFlags && s.kubelet.probing && s.manager.cache.status.terminal() &&
+                      s.node.runtime.anyRunning());
+              // Only a report that is still to come can show it.
+              require(s.kubelet.worker.round.in(Round::idle, Round::taken));
+              s.kubelet.probing = false;
+            });
+}
+
+}  // namespace podproof::model

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+
+#include "model/steps.hpp"
+
+namespace podproof::model {
+
+/// A guarantee is documented, or is a maintainers' rule, and holds on `reference`. People rely on
+/// an assumption, but upstream does not promise it. A witness must be reachable, so that a model
+/// in which nothing happens cannot pass.
+PODPROOF_ENUM(Standing, guarantee, assumption, witness)
+
+/// One step of a run.
+struct Transition {
+  const State& before;
+  const Step& step;
+  const State& after;
+};
+
+/// Exactly one of the three formulas is set. For a witness, it must hold somewhere.
+struct Property {
+  std::string_view name;
+  Standing standing;
+  std::string_view meaning;
+  /// Holds in every state.
+  Bool (*always)(const Config&, const State&) = nullptr;
+  /// Holds of every step.
+  Bool (*everyStep)(const Config&, const Transition&) = nullptr;
+  /// No fair run stays for ever in states where this is false.
+  Bool (*recurs)(const Config&, const State&) = nullptr;
+};
+
+/// Guarantees, then assumptions, then witnesses.
+const std::vector<Property>& propertyTable();
+/// Throws InputError.
+const Property& propertyNamed(std::string_view name);
+
+std::vector<Property> guarantees();
+std::vector<Property> assumptions();
+std::vector<Property> witnesses();
+
+/// The pod is in the API on both sides of the step.
+inline Bool stays(const Transition& t) { return t.before.api.present() && t.after.api.present(); }
+
+/// Whether `test(before, after)` holds for each container's entry in the API.
+template <class Test>
+Bool eachEntry(const Config& m, const Transition& t, Test test) {
+  return implies(stays(t), allOf(m.all(), [&](std::size_t i) {
+                   return test(t.before.api.status.containers[i], t.after.api.status.containers[i]);
+                 }));
+}
+
+inline Bool returnsToPending(const Transition& t) {
+  return stays(t) && t.before.api.status.phase == Phase::Running &&
+         t.after.api.status.phase == Phase::Pending;
+}
+
+}  // namespace podproof::model

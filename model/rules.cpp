@@ -1,0 +1,97 @@
+#include "model/rules.hpp"
+
+namespace podproof::model {
+namespace {
+
+/// hasPodInitialized, for a pod with init containers.
+Bool showsInitialized(const Config& m, const Status& status) {
+  const Bool appBegan = anyOf(m.apps(), [&](std::size_t i) {
+    return status.containers[i].running() || status.containers[i].stopped();
+  });
+  const std::size_t lastInit = m.inits().back();
+  const ContainerStatus& last = status.containers[lastInit];
+  if (m.role(lastInit) == Role::sidecar) return appBegan || (last.running() && last.started);
+  return appBegan || isZero(last.exit) || isZero(last.last);
+}
+
+void terminate(ContainerStatus& container, const Bool& affected, Exit exit) {
+  when(affected && container.state != Shown::absent, [&] {
+    container.state = Shown::terminated;
+    container.exit = exit;
+  });
+}
+
+}  // namespace
+
+Bool restartsAfter(const Config& m, std::size_t container, const Sym<Exit>& exit) {
+  const Policy policy = m.policy(container);
+  if (policy == Policy::Never) return false;
+  return policy == Policy::Always || !isZero(exit);
+}
+
+Bool shouldStart(const Config& m, std::size_t container, const Record& record,
+                 const Bool& deleted) {
+  // With no record it is started under every policy: only the runtime remembers that it ran.
+  const Bool wanted =
+      pick(record.exited(), restartsAfter(m, container, record.exit), !record.running());
+  return wanted && !(m.has(Switch::terminateNeverZero) && deleted);
+}
+
+Bool quiet(const Config& m, const Status& status) {
+  return allOf(m.apps(), [&](std::size_t i) { return !status.containers[i].running(); });
+}
+
+Bool revivesContainer(const Config& m, const Status& before, const Status& after) {
+  if (m.pod.policy == Policy::Always) return false;
+  return anyOf(m.all(), [&](std::size_t i) {
+    const ContainerStatus& old = before.containers[i];
+    const Bool mayRestart =
+        restartsAfter(m, i, old.exit) || (m.pod.policy == Policy::OnFailure && !isZero(old.exit));
+    return old.terminated() && !mayRestart &&
+           !after.containers[i].state.in(Shown::terminated, Shown::absent);
+  });
+}
+
+Bool sameForKubelet(const Status& a, const Status& b) {
+  Status kubeletsPart = a;
+  kubeletsPart.gate = b.gate;
+  return ir::same(kubeletsPart, b);
+}
+
+PodCopy copyOf(const Config& m, const Status& status, const Bool& deleted) {
+  PodCopy copy(status.containers.size());
+  copy.deleted = deleted;
+  copy.terminalPhase = pick(status.terminal(), status.phase, Phase::Pending);
+  copy.reason = status.reason;
+  copy.initialized = !m.inits().empty() && showsInitialized(m, status);
+  copy.ready = status.isReady();
+  copy.gate = status.gate;
+  copy.status = status;
+  return copy;
+}
+
+Status terminatedStatus(const Config& m, const PodCopy& pod, Status status) {
+  const bool everyContainer = !m.has(Switch::terminateRespectsInit);
+  // Whether this init container or a later one shows any sign of having run.
+  Bool reached = false;
+  for (std::size_t i = status.containers.size(); i-- > 0;) {
+    ContainerStatus& container = status.containers[i];
+    Bool couldHaveRun = m.inits().empty() || pod.initialized;
+    if (m.role(i) != Role::app) {
+      reached = reached || container.running() || container.stopped() || i == 0;
+      couldHaveRun = reached;
+    }
+    if (!m.has(Switch::terminateNeverZero)) {
+      terminate(container, true, Exit::invented);
+    } else if (!m.has(Switch::workerStages)) {
+      terminate(container, container.running(), Exit::lost);
+    } else {
+      terminate(container, !container.terminated() && (everyContainer || couldHaveRun), Exit::lost);
+    }
+  }
+  when(m.has(Switch::terminalBeforeDelete) && !m.pod.isStatic && !status.terminal(),
+       [&] { status.phase = Phase::Failed; });
+  return status;
+}
+
+}  // namespace podproof::model

@@ -1,0 +1,275 @@
+// The container runtime: the worker's calls to it, the processes in it, and the removal of records.
+#include "model/steps.hpp"
+
+namespace podproof::model {
+namespace {
+
+Bool acting(const State& s) { return s.kubelet.worker.round == Round::acting; }
+
+Bool killsDone(const State& s) {
+  Bool done = true;
+  for (std::size_t i = 0; i < s.node.containers.size(); ++i) {
+    done = done &&
+           !(s.kubelet.worker.plan.containers[i].kill && s.node.runtime.containers[i].running());
+  }
+  return done;
+}
+
+/// Containers start one by one, in the order of the spec.
+Bool isNextToStart(const State& s, std::size_t i) {
+  const Plan& plan = s.kubelet.worker.plan;
+  Bool next = acting(s) && killsDone(s) && !plan.stopSandbox && !plan.createSandbox;
+  for (std::size_t earlier = 0; earlier < i; ++earlier)
+    next = next && plan.containers[earlier].start == Starting::no;
+  return next && plan.containers[i].start != Starting::no;
+}
+
+void create(const Config& m, State& s, std::size_t i) {
+  Record& record = s.node.runtime.containers[i];
+  Truth& truth = s.node.containers[i];
+  ContainerPlan& step = s.kubelet.worker.plan.containers[i];
+  truth.instance =
+      pick(truth.instance < m.countLimit(), incremented(truth.instance, m.countLimit()), 1);
+  Record fresh;
+  fresh.state = Recorded::created;
+  fresh.previous = record.exit;
+  fresh.restarts = step.restarts;
+  fresh.instance = truth.instance;
+  fresh.inSandbox = true;
+  record = fresh;
+  step.start = Starting::launch;
+}
+
+void endStart(State& s, std::size_t i, const Bool& blocked) {
+  s.kubelet.containers[i].startBlocked = blocked;
+  ir::clear(s.kubelet.worker.plan.containers[i]);
+}
+
+void launch(const Config& m, State& s, std::size_t i) {
+  Record& record = s.node.runtime.containers[i];
+  Truth& truth = s.node.containers[i];
+  record.state = Recorded::running;
+  truth.ranAgain = truth.lastRun != Run::never;
+  truth.lastRun = Run::running;
+  truth.logged = incremented(record.restarts, m.countLimit());
+  truth.misjudged = false;
+}
+
+void addSandboxSteps(const Config& m, Steps& steps) {
+  steps.must({"worker.stop-sandbox", actor::worker, "stops the sandbox"}, [](State& s) {
+    require(acting(s) && s.kubelet.worker.plan.stopSandbox && killsDone(s));
+    s.node.runtime.sandboxReady = false;
+    s.kubelet.worker.plan.stopSandbox = false;
+  });
+
+  steps.must({"worker.create-sandbox", actor::worker, "creates a sandbox"}, [&m](State& s) {
+    Plan& plan = s.kubelet.worker.plan;
+    require(acting(s) && plan.createSandbox && !plan.stopSandbox);
+    plan.createSandbox = false;
+    s.node.runtime.sandboxReady = true;
+    for (Record& record : s.node.runtime.containers) record.inSandbox = false;
+    // Initialization begins again, so the init containers' records go, and their logs with them.
+    for (const std::size_t i : m.inits()) {
+      when(s.node.runtime.containers[i].exists(), [&] { s.node.containers[i].logged = 0; });
+      ir::clear(s.node.runtime.containers[i]);
+    }
+  });
+}
+
+void addStartSteps(const Config& m, Steps& steps, std::size_t i) {
+  const auto stage = [i](const State& s) { return s.kubelet.worker.plan.containers[i].start; };
+  const auto canCreate = [i, stage](const State& s) {
+    return isNextToStart(s, i) && stage(s) == Starting::create && s.node.runtime.sandboxReady;
+  };
+  const bool merged = m.reduce.mergedSteps;
+
+  steps.add(!merged,
+            {named(m, "worker.create", i), actor::worker, about(m, "creates container {}", i)},
+            [=, &m](State& s) {
+              // The worker itself never looks between creating and starting; its successor can.
+              require(canCreate(s) &&
+                      (!merged || canStillHappen(m, s,
+                                                 {Fault::kubeletRestart, Fault::reboot,
+                                                  Fault::sandboxLoss, Fault::lostRecords})));
+              create(m, s, i);
+            });
+
+  steps.must({named(m, "worker.start", i), actor::worker, about(m, "starts container {}", i)},
+             [=, &m](State& s) {
+               require(isNextToStart(s, i) && (merged || !canCreate(s)));
+               when(canCreate(s), [&] { create(m, s, i); });
+               const Bool possible = s.node.runtime.sandboxReady &&
+                                     s.node.runtime.containers[i].state == Recorded::created;
+               when(possible, [&] { launch(m, s, i); });
+               endStart(s, i, !possible);
+             });
+
+  steps.may({named(m, "worker.back-off", i), actor::worker, about(m, "puts off restarting {}", i)},
+            [=](State& s) {
+              // The first restart is never delayed, and one delay stands for any number.
+              const Record& record = s.node.runtime.containers[i];
+              require(canCreate(s) && record.exited() && record.restarts != 0 &&
+                      !s.kubelet.containers[i].startBlocked);
+              endStart(s, i, true);
+            });
+
+  steps.fault(
+      Fault::failedStart,
+      {named(m, "worker.fail-create", i), actor::worker, about(m, "cannot pull or create {}", i)},
+      [=](State& s) {
+        require(canCreate(s));
+        endStart(s, i, true);
+      });
+
+  // containerd records such an instance as exited with 128; other runtimes leave it created.
+  for (const bool recorded : {true, false}) {
+    steps.fault(
+        Fault::failedStart,
+        {named(m, recorded ? "worker.fail-start" : "worker.leave-created", i), actor::worker,
+         about(m, recorded ? "fails to start {}" : "fails to start {}, which stays created", i)},
+        [=, &m](State& s) {
+          require(canCreate(s));
+          create(m, s, i);
+          if (recorded) {
+            s.node.runtime.containers[i].state = Recorded::exited;
+            s.node.runtime.containers[i].exit = Exit::startError;
+          }
+          endStart(s, i, true);
+        });
+  }
+}
+
+/// No worker will stop the containers, so housekeeping does.
+Bool orphaned(const Config& m, const State& s) {
+  const Known removed = Known::removed;
+  const Informer& informer = s.kubelet.informer;
+  if (m.has(Switch::workerStages))
+    return s.kubelet.worker.stage == Stage::none && informer.known == removed;
+  const Status status = kubeletsStatus(m, s);
+  return informer.known == removed ||
+         (informer.known == Known::present &&
+          (status.terminal() || (informer.pod.deleted && quiet(m, status))));
+}
+
+Bool beingStopped(const Config& m, const State& s, std::size_t i) {
+  const Worker& worker = s.kubelet.worker;
+  // Sidecars are told to stop after the app containers have.
+  const Bool waitsForApps = m.role(i) == Role::sidecar && anyOf(m.apps(), [&](std::size_t app) {
+                              return s.node.runtime.containers[app].running();
+                            });
+  return worker.plan.containers[i].kill || (worker.round == Round::stopping && !waitsForApps) ||
+         orphaned(m, s);
+}
+
+void addExitSteps(const Config& m, Steps& steps, std::size_t i) {
+  const ContainerShape& shape = m.pod.containers[i];
+  const auto exits = [&m, i](Exit exit) {
+    return [&m, i, exit](State& s) {
+      require(s.node.runtime.containers[i].running() && !beingStopped(m, s, i));
+      const Bool initDone = m.role(i) == Role::init && exit == Exit::success;
+      when(restartsAfter(m, i, exit) && !initDone, [&] { spendRestart(m, s); });
+      endProcess(s, i, exit);
+    };
+  };
+  const auto stops = [&m, i](Exit exit) {
+    return [&m, i, exit](State& s) {
+      require(s.node.runtime.containers[i].running() && beingStopped(m, s, i));
+      endProcess(s, i, exit);
+    };
+  };
+
+  if (shape.finishes && shape.canSucceed) {
+    steps.may({named(m, "container.succeed", i), actor::container, about(m, "{} exits 0", i)},
+              exits(Exit::success));
+  }
+  if (shape.finishes && shape.canFail) {
+    steps.may(
+        {named(m, "container.fail", i), actor::container, about(m, "{} exits with an error", i)},
+        exits(Exit::error));
+  }
+  if (shape.canSucceed) {
+    steps.may({named(m, "container.stop-cleanly", i), actor::container,
+               about(m, "{} is told to stop, and exits 0", i)},
+              stops(Exit::success));
+  }
+  steps.must({named(m, "container.killed", i), actor::container,
+              about(m, "{} is told to stop, and fails or is killed", i)},
+             stops(Exit::error));
+}
+
+/// Whether the records of all exited containers may go, the newest too.
+Bool removesAllRecords(const Config& m, const State& s) {
+  const Worker& worker = s.kubelet.worker;
+  const Informer& informer = s.kubelet.informer;
+  const Bool shownEvicted = informer.pod.reason == Reason::Evicted;
+  if (m.has(Switch::workerStages)) {
+    return shownEvicted || worker.evicted ||
+           (worker.deleted && worker.stage.in(Stage::terminated, Stage::finished));
+  }
+  const Bool looksQuiet = quiet(m, kubeletsStatus(m, s)) || allOf(m.apps(), [&](std::size_t i) {
+                            return !s.node.runtime.containers[i].running();
+                          });
+  return shownEvicted || informer.known == Known::removed ||
+         (m.has(Switch::deleteWaitsForContainers) && informer.pod.deleted && looksQuiet);
+}
+
+void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
+  steps.may(
+      {named(m, "kubelet.prune", i), actor::kubelet,
+       about(m, "removes the record of an earlier run of {}", i)},
+      [&m, i](State& s) {
+        Record& record = s.node.runtime.containers[i];
+        require(record.previous != Exit::none && (record.exited() || removesAllRecords(m, s)));
+        record.previous = Exit::none;
+      });
+
+  steps.must(
+      {named(m, "kubelet.remove", i), actor::kubelet, about(m, "removes the records of {}", i)},
+      [&m, i](State& s) {
+        Record& record = s.node.runtime.containers[i];
+        require(record.exists() && !record.running() && removesAllRecords(m, s));
+        // An instance that is being started is too young for the garbage collector.
+        require(s.kubelet.worker.plan.containers[i].start != Starting::launch);
+        ir::clear(record);
+        s.node.containers[i].logged = 0;
+      });
+}
+
+}  // namespace
+
+void endProcess(State& s, std::size_t i, const Sym<Exit>& exit) {
+  Record& record = s.node.runtime.containers[i];
+  Truth& truth = s.node.containers[i];
+  when(record.running(), [&] {
+    record.state = Recorded::exited;
+    record.exit = exit;
+    record.predatesKubelet = false;
+    truth.lastRun = pick(exit == Exit::success, Run::succeeded, Run::failed);
+    truth.everSucceeded = truth.everSucceeded || exit == Exit::success;
+  });
+}
+
+void finishActing(State& s) {
+  Plan& plan = s.kubelet.worker.plan;
+  Bool left = plan.stopSandbox || plan.createSandbox;
+  for (std::size_t i = 0; i < plan.containers.size(); ++i) {
+    ContainerPlan& step = plan.containers[i];
+    step.kill = step.kill && s.node.runtime.containers[i].running();
+    left = left || step.kill || step.start != Starting::no;
+  }
+  when(acting(s) && !left, [&] {
+    s.kubelet.worker.round = Round::idle;
+    s.kubelet.worker.fresh = false;
+  });
+}
+
+void addRuntimeSteps(const Config& m, Steps& steps) {
+  addSandboxSteps(m, steps);
+  for (const std::size_t i : m.all()) {
+    addStartSteps(m, steps, i);
+    addExitSteps(m, steps, i);
+    addRemovalSteps(m, steps, i);
+  }
+}
+
+}  // namespace podproof::model

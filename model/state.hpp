@@ -1,0 +1,211 @@
+// The whole state: one pod, in the API and on its node. Every variable starts at 0.
+#pragma once
+
+#include "model/manager.hpp"
+
+namespace podproof::model {
+
+/// `expired`: the grace period is 0, and only a finalizer keeps the object.
+PODPROOF_ENUM(Life, live, terminating, expired, gone)
+
+struct Api {
+  Sym<Life> life;
+  Bool finalizer;
+  /// Another pod has the name now, and whether this pod's status was written to it.
+  Bool replaced;
+  Bool replacementWritten;
+  /// The resourceVersion has moved since the status writer's GET.
+  Bool changedSinceGet;
+  /// The pod garbage collector is about to remove the pod.
+  Bool collected;
+  Status status;
+  PODPROOF_FIELDS(life, finalizer, replaced, replacementWritten, changedSinceGet, collected, status)
+
+  explicit Api(std::size_t size) : status(size) {}
+  Bool present() const { return life != Life::gone; }
+  Bool deleted() const { return life != Life::live; }
+};
+
+PODPROOF_ENUM(Known, notYet, present, removed)
+
+/// The kubelet's pod manager.
+struct Informer {
+  Sym<Known> known;
+  /// The watch has an event to deliver.
+  Bool behind;
+  PodCopy pod;
+  PODPROOF_FIELDS(known, behind, pod)
+
+  explicit Informer(std::size_t size) : pod(size) {}
+};
+
+/// Before 1.22 a worker stays in `sync`.
+PODPROOF_ENUM(Stage, none, sync, terminating, terminated, finished)
+/// Where the worker is in its current round.
+PODPROOF_ENUM(Round, idle, taken, acting, stopping, sandboxStopped, reportedStopped, cleaning)
+/// `launch`: the instance is created and has yet to be started.
+PODPROOF_ENUM(Starting, no, create, launch)
+
+struct ContainerPlan {
+  Bool kill;
+  Sym<Starting> start;
+  /// The restart count of the new instance.
+  Count restarts;
+  PODPROOF_FIELDS(kill, start, restarts)
+};
+
+/// What is left to do of computePodActions' result, in this order: kill, stop, create, start.
+struct Plan {
+  Bool stopSandbox;
+  Bool createSandbox;
+  std::vector<ContainerPlan> containers;
+  PODPROOF_FIELDS(stopSandbox, createSandbox, containers)
+
+  explicit Plan(std::size_t size) : containers(size) {}
+};
+
+/// A request to kill the pod, and the status that its maker wants reported.
+struct Kill {
+  Sym<Reason> reason;
+  Bool disruptionTarget;
+  PODPROOF_FIELDS(reason, disruptionTarget)
+};
+
+struct Worker {
+  Sym<Stage> stage;
+  /// Why termination began. Either lets the records of exited containers go.
+  Bool deleted;
+  Bool evicted;
+  Kill kill;
+  /// The single update that waits.
+  Bool pending;
+  PodCopy next;
+  Sym<Round> round;
+  /// The stage and the pod that this round was taken with.
+  Sym<Stage> takenAs;
+  PodCopy pod;
+  /// The runtime cache, once it is newer than the end of the last round.
+  Bool fresh;
+  Runtime seen;
+  Plan plan;
+  PODPROOF_FIELDS(stage, deleted, evicted, kill, pending, next, round, takenAs, pod, fresh, seen,
+                  plan)
+
+  explicit Worker(std::size_t size) : next(size), pod(size), seen(size), plan(size) {}
+};
+
+PODPROOF_ENUM(Result, none, seeded, passed, failed)
+
+struct Probe {
+  Sym<Result> result;
+  /// The result changed, and the sync loop has not told the status manager.
+  Bool unannounced;
+  PODPROOF_FIELDS(result, unannounced)
+};
+
+/// Results belong to the instance that the cached status shows running.
+struct ContainerProbes {
+  Probe readiness;
+  Probe startup;
+  Bool livenessFailed;
+  PODPROOF_FIELDS(readiness, startup, livenessFailed)
+};
+
+/// What the kubelet has in memory for one container.
+struct ContainerMemory {
+  ContainerProbes probes;
+  /// The reason cache.
+  Bool startBlocked;
+  PODPROOF_FIELDS(probes, startBlocked)
+};
+
+struct Kubelet {
+  Informer informer;
+  Worker worker;
+  /// The probe workers exist.
+  Bool probing;
+  /// Housekeeping has found that the pod has no worker and nothing running.
+  Bool sweptUp;
+  std::vector<ContainerMemory> containers;
+  PODPROOF_FIELDS(informer, worker, probing, sweptUp, containers)
+
+  explicit Kubelet(std::size_t size) : informer(size), worker(size), containers(size) {}
+};
+
+PODPROOF_ENUM(Run, never, running, succeeded, failed)
+
+/// What really happened to a container, whatever any record says.
+struct Truth {
+  Sym<Run> lastRun;
+  Bool everSucceeded;
+  Bool ranAgain;
+  /// The ID of its newest instance.
+  Count instance;
+  /// The restart count that its log file names imply for the next instance.
+  Count logged;
+  /// Its liveness probe failed on an answer that the control plane's release accepts.
+  Bool misjudged;
+  PODPROOF_FIELDS(lastRun, everSucceeded, ranAgain, instance, logged, misjudged)
+};
+
+struct Node {
+  Runtime runtime;
+  Bool volumesRemoved;
+  Bool pastDeadline;
+  /// The file of a static pod is gone.
+  Bool manifestRemoved;
+  /// Whether a ready sandbox, or a container's record, was ever lost.
+  Bool lostSandbox;
+  Bool lostRecord;
+  std::vector<Truth> containers;
+  PODPROOF_FIELDS(runtime, volumesRemoved, pastDeadline, manifestRemoved, lostSandbox, lostRecord,
+                  containers)
+
+  explicit Node(std::size_t size) : runtime(size), containers(size) {}
+};
+
+/// How long ago the pod became Ready. `looksYoung`: long enough, but not by its timestamp.
+PODPROOF_ENUM(ReadyAge, young, looksYoung, old)
+
+/// The DaemonSet or ReplicaSet controller.
+struct Controller {
+  Sym<ReadyAge> age;
+  Bool queued;
+  Bool recheckDue;
+  Bool countsAvailable;
+  PODPROOF_FIELDS(age, queued, recheckDue, countsAvailable)
+};
+
+/// How much of each budget is spent.
+struct Spent {
+  Count restarts;
+  Count faults;
+  /// By fault. One stays 0 if the total bounds it already.
+  std::vector<Count> each{static_cast<std::size_t>(Fault::count)};
+  PODPROOF_FIELDS(restarts, faults, each)
+};
+
+/// A call to the status manager that a step makes where `made` holds.
+struct CallMade {
+  Bool made;
+  Manager before;
+  Call call;
+  Manager after;
+};
+
+struct State {
+  Api api;
+  Manager manager;
+  Kubelet kubelet;
+  Node node;
+  Controller controller;
+  Spent spent;
+  PODPROOF_FIELDS(api, manager, kubelet, node, controller, spent)
+
+  /// Not a variable: the calls of the step that led here.
+  std::vector<CallMade> calls;
+
+  explicit State(std::size_t size) : api(size), manager(size), kubelet(size), node(size) {}
+};
+
+}  // namespace podproof::model

@@ -1,0 +1,95 @@
+// The calls that update the cached status.
+#include "model/manager.hpp"
+#include "model/rules.hpp"
+
+namespace podproof::model {
+namespace {
+
+Status cachedOr(const Manager& manager, const Status& podStatus) {
+  Status status = podStatus;
+  when(manager.cache.present, [&] { status = manager.cache.status; });
+  return status;
+}
+
+/// updateStatusInternal.
+void store(const Config& m, Manager& manager, const Status& old, Status status, const Bool& forced,
+           bool finished) {
+  StatusCache& cache = manager.cache;
+  status.hasStartTime = true;
+  const Bool dropped = m.has(Switch::kubeletTransitionCheck) && revivesContainer(m, old, status);
+  const Bool unchanged = cache.present && sameForKubelet(cache.status, status);
+  when(!dropped && (forced || !unchanged), [&] {
+    cache.unsent = incremented(cache.unsent, m.versionLimit());
+    when(manager.writer.awaiting != Request::none,
+         [&] { manager.writer.behind = incremented(manager.writer.behind, m.versionLimit()); });
+  });
+  // Storing an equal status changes only the gate, so without one the comparison is not needed.
+  when(!dropped && (forced || !m.pod.readinessGate || !unchanged), [&] {
+    cache.present = true;
+    cache.status = status;
+    cache.finished = cache.finished || finished;
+  });
+}
+
+Status sync(const Config& m, Manager& manager, const Call& call, const Status& podStatus) {
+  const Status old = cachedOr(manager, podStatus);
+  const Status& previous = m.has(Switch::keepTerminatedEntry) ? old : podStatus;
+  Status status = generateStatus(m, {call.pod, previous, call.runtime, call.views, call.stopped,
+                                     call.pastDeadline && old.hasStartTime});
+  when(call.reason != Reason::none, [&] {
+    status.phase = Phase::Failed;
+    status.reason = call.reason;
+    status.disruptionTarget = status.disruptionTarget || call.disruptionTarget;
+  });
+  store(m, manager, old, status, call.pod.deleted, false);
+  return status;
+}
+
+void fail(const Config& m, Manager& manager, const Call& call, const Status& podStatus) {
+  Status status(m.pod.containers.size());
+  status.phase = Phase::Failed;
+  status.reason = call.reason;
+  store(m, manager, cachedOr(manager, podStatus), status, call.pod.deleted, false);
+}
+
+void terminate(const Config& m, Manager& manager, const Call& call, const Status& podStatus) {
+  const Status old = cachedOr(manager, podStatus);
+  const Status status =
+      m.has(Switch::terminateUsesCache) ? terminatedStatus(m, call.pod, old) : podStatus;
+  store(m, manager, old, status, true, m.has(Switch::terminalBeforeDelete));
+}
+
+/// SetContainerReadiness and SetContainerStartup.
+void setFlag(const Config& m, Manager& manager, const Call& call) {
+  const bool readiness = call.kind.value() == CallKind::readiness;
+  const Status old = manager.cache.status;
+  Status status = old;
+  ContainerStatus& entry = status.containers[static_cast<std::size_t>(call.container.value())];
+  Bool& flag = readiness ? entry.ready : entry.started;
+  when(manager.cache.present && entry.instance == call.instance && flag != call.value, [&] {
+    flag = call.value;
+    if (readiness) updateReadiness(m, status);
+    store(m, manager, old, status, false, false);
+  });
+}
+
+}  // namespace
+
+Status applyCall(const Config& m, Manager& manager, const Call& call, const Status& podStatus) {
+  switch (call.kind.value()) {
+    case CallKind::sync: return sync(m, manager, call, podStatus);
+    case CallKind::fail: fail(m, manager, call, podStatus); break;
+    case CallKind::terminate: terminate(m, manager, call, podStatus); break;
+    case CallKind::readiness:
+    case CallKind::startup: setFlag(m, manager, call); break;
+    case CallKind::removeOrphans: ir::clear(manager.cache); break;
+    case CallKind::restart: ir::clear(manager); break;
+    case CallKind::wake:
+    case CallKind::periodic:
+    case CallKind::resend:
+    case CallKind::reply: applyWriterCall(m, manager, call); break;
+  }
+  return manager.cache.status;
+}
+
+}  // namespace podproof::model

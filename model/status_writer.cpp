@@ -1,0 +1,122 @@
+// The calls that send the cached status: what to send, the merge, and the delete gate.
+#include "model/manager.hpp"
+#include "model/rules.hpp"
+
+namespace podproof::model {
+namespace {
+
+/// canBeDeleted.
+Bool gateOpen(const Config& m, const Call& call, const Status& status, const Bool& finished) {
+  if (m.pod.isStatic) return false;
+  if (m.has(Switch::terminalBeforeDelete))
+    return call.pod.deleted && call.pod.terminal() && finished;
+  if (!m.has(Switch::workerStages)) return call.pod.deleted && quiet(m, status) && call.reclaimed;
+  return call.pod.deleted && !call.couldRun && call.reclaimed &&
+         allOf(status.containers, [](auto& entry) { return !entry.running(); });
+}
+
+void takeSnapshot(const Config& m, Manager& manager, const Call& call) {
+  Writer& writer = manager.writer;
+  writer.awaiting = Request::get;
+  writer.status = manager.cache.status;
+  writer.finished = manager.cache.finished;
+  writer.behind = 0;
+  writer.couldRun = m.has(Switch::holdJudgedAtSnapshot) && call.couldRun;
+}
+
+void periodicPass(const Config& m, Manager& manager, const Call& call) {
+  StatusCache& cache = manager.cache;
+  const Bool needsUpdate =
+      cache.unsent != 0 || (call.hasPod && m.has(Switch::deleteWaitsForVolumes) &&
+                            gateOpen(m, call, cache.status, cache.finished));
+  const Bool needsReconcile =
+      !needsUpdate && call.hasPod && !sameForKubelet(call.pod.status, cache.status);
+  when(cache.present && needsReconcile, [&] { cache.unsent = 1; });
+  when(cache.present && (needsUpdate || needsReconcile), [&] { takeSnapshot(m, manager, call); });
+}
+
+/// mergePodStatus.
+Status merged(const Config& m, const Status& fetched, Status status, const Bool& couldRun) {
+  const Bool ending = !fetched.terminal() && status.terminal();
+  // A full update writes the status as it is.
+  if (m.has(Switch::patchStatus)) status.gate = fetched.gate;
+  status.disruptionTarget =
+      fetched.disruptionTarget || (status.disruptionTarget && ending && !couldRun);
+  when((m.has(Switch::delayTerminalPhase) && ending && couldRun) ||
+           (m.has(Switch::mergeKeepsTerminal) && fetched.terminal()),
+       [&] {
+         status.phase = fetched.phase;
+         status.reason = fetched.reason;
+       });
+  when(m.has(Switch::terminalNotReady) && status.terminal() &&
+           (status.isReady() || status.containersReady == Condition::True),
+       [&] { status.ready = status.containersReady = Condition::False; });
+  return status;
+}
+
+void endSend(const Config& m, Writer& writer) {
+  writer.awaiting = Request::none;
+  if (m.reduce.deadVariables) ir::clear(writer);
+}
+
+/// The version counts as sent even if the merge held its phase back.
+void afterWrite(const Config& m, Manager& manager, const Call& call) {
+  Writer& writer = manager.writer;
+  when(manager.cache.present, [&] { manager.cache.unsent = writer.behind; });
+  const Bool removes = gateOpen(m, call, writer.status, writer.finished);
+  const Count behind = writer.behind;
+  endSend(m, writer);
+  when(removes, [&] {
+    writer.awaiting = Request::remove;
+    if (!m.has(Switch::coalescedWriter)) writer.behind = behind;
+  });
+}
+
+void afterGet(const Config& m, Manager& manager, const Call& call) {
+  Writer& writer = manager.writer;
+  const Status& fetched = call.pod.status;
+  const Bool couldRun = m.has(Switch::holdJudgedAtSnapshot) ? writer.couldRun : call.couldRun;
+  writer.status = merged(m, fetched, writer.status, couldRun);
+  writer.couldRun = false;
+  when(m.has(Switch::skipEmptyPatch) && ir::same(writer.status, fetched), [&] {
+    afterWrite(m, manager, call);
+  }).otherwise([&] {
+    writer.awaiting = Request::patch;
+    writer.patchesPhase = writer.status.phase != fetched.phase;
+    writer.patchesReady = writer.status.ready != fetched.ready;
+  });
+}
+
+void afterDelete(const Config& m, Manager& manager, const Call& call) {
+  // The only place where the old queue of versions shows: it outlives the cached status.
+  const Bool queued =
+      !m.has(Switch::coalescedWriter) && manager.cache.present && manager.writer.behind != 0;
+  endSend(m, manager.writer);
+  when(queued, [&] { takeSnapshot(m, manager, call); });
+  ir::clear(manager.cache);
+}
+
+void onReply(const Config& m, Manager& manager, const Call& call) {
+  const Sym<Request> awaited = manager.writer.awaiting;
+  when(call.reply != Reply::ok,
+       [&] {
+         when(call.reply == Reply::otherUid && awaited == Request::get,
+              [&] { ir::clear(manager.cache); });
+         endSend(m, manager.writer);
+       })
+      .orWhen(awaited == Request::get, [&] { afterGet(m, manager, call); })
+      .orWhen(awaited == Request::patch, [&] { afterWrite(m, manager, call); })
+      .otherwise([&] { afterDelete(m, manager, call); });
+}
+
+}  // namespace
+
+void applyWriterCall(const Config& m, Manager& manager, const Call& call) {
+  const CallKind kind = call.kind.value();
+  if (kind == CallKind::reply) return onReply(m, manager, call);
+  if (kind == CallKind::periodic) return periodicPass(m, manager, call);
+  when(manager.cache.present && (kind == CallKind::resend || manager.cache.unsent != 0),
+       [&] { takeSnapshot(m, manager, call); });
+}
+
+}  // namespace podproof::model
