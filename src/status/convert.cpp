@@ -1,0 +1,193 @@
+#include "status/convert.hpp"
+
+#include <algorithm>
+
+#include "status/conditions.hpp"
+#include "status/containers.hpp"
+
+namespace podproof::status {
+namespace {
+
+using Kind = ContainerState::Kind;
+using State = ContainerInstance::State;
+
+const RuntimeContainer& recordOf(const Container& container, const RuntimeStatus& runtime) {
+  static const RuntimeContainer nothing;
+  const auto found = runtime.containers.find(container.name);
+  return found == runtime.containers.end() ? nothing : found->second;
+}
+
+bool anyAppCreated(const PodSpec& spec, const RuntimeStatus& runtime) {
+  return std::ranges::any_of(spec.containers, [&](const Container& app) {
+    const auto& instances = recordOf(app, runtime).instances;
+    return !instances.empty() && instances.front().state != State::unknown;
+  });
+}
+
+/// Builds the entry of one container.
+class Conversion {
+ public:
+  Conversion(const Pod& pod, const Container& container, const RuntimeStatus& runtime,
+             const PodStatus& previous)
+      : pod_(pod),
+        container_(container),
+        record_(recordOf(container, runtime)),
+        old_(previous.container(container.name)),
+        newest_(record_.instances.empty() ? nullptr : &record_.instances.front()) {}
+
+  ContainerStatus asApp() const {
+    ContainerStatus entry = observed();
+    reportStartError(entry);
+    applyProbes(entry);
+    return entry;
+  }
+
+  ContainerStatus asSidecar() const {
+    ContainerStatus entry = observed();
+    if (!newestSucceeded()) reportStartError(entry);
+    applyProbes(entry);
+    return entry;
+  }
+
+  ContainerStatus asPlainInit(bool appCreated) const {
+    ContainerStatus entry = observed();
+    // App containers are created only after every plain init container has succeeded.
+    const bool successInferred = !newest_ && appCreated && entry.state.isWaiting();
+    if (successInferred) {
+      entry.state = {.kind = Kind::terminated,
+                     .reason = "Completed",
+                     .message = "Its record is gone; success is inferred from the app containers"};
+    } else if (!newestSucceeded()) {
+      reportStartError(entry);
+    }
+    entry.started = isStarted(entry);
+    if (exitedZero(entry.state)) entry.ready = true;
+    return entry;
+  }
+
+ private:
+  bool wasRunning() const { return old_ && old_->state.isRunning(); }
+  bool isDeleted() const { return pod_.metadata.deletionTimestamp.has_value(); }
+  bool isLost(const ContainerInstance& instance) const {
+    return instance.state == State::unknown && wasRunning();
+  }
+  bool newestSucceeded() const {
+    return newest_ && newest_->state == State::exited && newest_->exitCode == 0;
+  }
+
+  ContainerStatus observed() const { return newest_ ? fromInstances() : fromPreviousEntry(); }
+
+  ContainerStatus fromPreviousEntry() const {
+    if (old_ && old_->state.isTerminated()) return *old_;
+    const char* reason = pod_.spec.initContainers.empty() ? "ContainerCreating" : "PodInitializing";
+    ContainerStatus entry{.name = container_.name,
+                          .state = {.kind = Kind::waiting, .reason = reason},
+                          .image = container_.image};
+    if (!old_) return entry;
+    entry.restartCount = old_->restartCount;
+    entry.lastState = old_->lastState;
+    // Without a last termination it would look fresh, and take the pod back to Pending.
+    const bool vanished = wasRunning() && !entry.lastState.isTerminated();
+    if (vanished) entry.lastState = unknownExit();
+    if (vanished && !isDeleted()) entry.restartCount = countAfterUnseenExit();
+    return entry;
+  }
+
+  ContainerStatus fromInstances() const {
+    ContainerStatus entry{.name = container_.name,
+                          .state = stateOf(*newest_),
+                          .restartCount = newest_->restartCount,
+                          .containerID = newest_->id,
+                          .image = container_.image};
+    if (isLost(*newest_)) entry.restartCount = countAfterUnseenExit();
+    if (record_.instances.size() > 1) entry.lastState = stateOf(record_.instances[1]);
+    return entry;
+  }
+
+  std::int32_t countAfterUnseenExit() const {
+    return std::min(old_->restartCount, INT32_MAX - 1) + 1;
+  }
+
+  ContainerState stateOf(const ContainerInstance& instance) const {
+    if (instance.state == State::running) {
+      return {.kind = Kind::running, .startedAt = instance.startedAt};
+    }
+    if (instance.state == State::exited) {
+      return {.kind = Kind::terminated,
+              .reason = instance.reason,
+              .message = instance.message,
+              .exitCode = instance.exitCode,
+              .startedAt = instance.startedAt,
+              .finishedAt = instance.finishedAt,
+              .containerID = instance.id};
+    }
+    if (isLost(instance)) return unknownExit();
+    return {.kind = Kind::waiting};
+  }
+
+  bool isDueToStart() const {
+    if (isDeleted()) return false;
+    if (!newest_) return true;
+    if (newest_->state != State::exited) return newest_->state != State::running;
+    return restartsAfter(newest_->exitCode, container_, pod_.spec);
+  }
+
+  void reportStartError(ContainerStatus& entry) const {
+    const std::optional<StartError>& error = record_.startError;
+    if (!error || !isDueToStart()) return;
+    if (entry.state.isTerminated()) entry.lastState = entry.state;
+    entry.state = {.kind = Kind::waiting, .reason = error->reason, .message = error->message};
+  }
+
+  void applyProbes(ContainerStatus& entry) const {
+    entry.started = isStarted(entry);
+    if (hasStarted(entry)) entry.ready = isReady();
+  }
+
+  bool isStarted(const ContainerStatus& entry) const {
+    if (!entry.state.isRunning()) return false;
+    if (record_.startup == ProbeView::noResult) return old_ && hasStarted(*old_);
+    return record_.startup == ProbeView::success || record_.startup == ProbeView::noWorker;
+  }
+
+  bool isReady() const {
+    if (record_.readiness == ProbeView::success) return true;
+    if (!record_.predatesKubelet) return record_.readiness == ProbeView::noWorker;
+    // Until this kubelet has probed it, a container keeps the readiness that the API shows.
+    if (container_.hasReadinessProbe && !isTrue(pod_.status, condition::ready)) return false;
+    return record_.readiness == ProbeView::noWorker || record_.readiness == ProbeView::noResult;
+  }
+
+  const Pod& pod_;
+  const Container& container_;
+  const RuntimeContainer& record_;
+  const ContainerStatus* old_;
+  const ContainerInstance* newest_;
+};
+
+}  // namespace
+
+PodStatus convertContainers(const Pod& pod, const RuntimeStatus& runtime,
+                            const PodStatus& previous) {
+  PodStatus converted;
+  const bool appCreated = anyAppCreated(pod.spec, runtime);
+  for (const Container& init : pod.spec.initContainers) {
+    const Conversion conversion(pod, init, runtime, previous);
+    converted.initContainerStatuses.push_back(isSidecar(init) ? conversion.asSidecar()
+                                                              : conversion.asPlainInit(appCreated));
+  }
+  for (const Container& app : pod.spec.containers) {
+    converted.containerStatuses.push_back(Conversion(pod, app, runtime, previous).asApp());
+  }
+  return converted;
+}
+
+bool sandboxHasInitialized(const PodSpec& spec, const RuntimeStatus& runtime) {
+  const auto isInSandbox = [&](const Container& app) {
+    return std::ranges::any_of(recordOf(app, runtime).instances,
+                               &ContainerInstance::inCurrentSandbox);
+  };
+  return runtime.sandboxReady && std::ranges::any_of(spec.containers, isInSandbox);
+}
+
+}  // namespace podproof::status

@@ -1,0 +1,42 @@
+#include "status/terminate.hpp"
+
+#include <algorithm>
+
+#include "status/containers.hpp"
+
+namespace podproof::status {
+namespace {
+
+/// Judged from the status in the pod, not from the cache, as upstream.
+bool showsInitialized(const Pod& pod) {
+  if (pod.spec.initContainers.empty()) return true;
+  if (!std::ranges::all_of(pod.status.containerStatuses, isFresh)) return true;
+  const Container& lastInit = pod.spec.initContainers.back();
+  const ContainerStatus* entry = pod.status.container(lastInit.name);
+  if (!entry) return false;
+  if (isSidecar(lastInit)) return entry->state.isRunning() && hasStarted(*entry);
+  return exitedZero(entry->state) || exitedZero(entry->lastState);
+}
+
+/// How many init containers were reached. The first always was.
+std::size_t countReached(const std::vector<ContainerStatus>& inits) {
+  std::size_t reached = inits.size();
+  while (reached > 1 && isFresh(inits[reached - 1])) --reached;
+  return reached;
+}
+
+void markEnded(ContainerStatus& entry) {
+  if (!entry.state.isTerminated()) entry.state = unknownExit();
+}
+
+}  // namespace
+
+PodStatus finalStatus(const Pod& pod, PodStatus latest) {
+  if (showsInitialized(pod)) std::ranges::for_each(latest.containerStatuses, markEnded);
+  auto& inits = latest.initContainerStatuses;
+  std::for_each_n(inits.begin(), countReached(inits), markEnded);
+  if (!isTerminal(latest.phase) && !pod.metadata.isStatic) latest.phase = Phase::failed;
+  return latest;
+}
+
+}  // namespace podproof::status

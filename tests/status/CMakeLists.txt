@@ -1,0 +1,1 @@
+podproof_tests(status USES status LABELS threads)
