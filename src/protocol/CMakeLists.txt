@@ -1,0 +1,1 @@
+podproof_room(protocol USES status support)
