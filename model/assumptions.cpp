@@ -41,6 +41,13 @@ Bool readyImpliesStarted(const Config& m, const State& s) {
   });
 }
 
+Bool unreadyConverges(const Config& m, const State& s) {
+  const Bool down = anyOf(m.all(), [&](std::size_t i) {
+    return m.role(i) != Role::init && s.node.containers[i].lastRun != Run::running;
+  });
+  return implies(down && s.api.present(), !s.api.status.isReady());
+}
+
 Bool lostNodeFailsPods(const Config&, const Transition& t) {
   return implies(t.step.actor == actor::podCollector && t.before.api.life != t.after.api.life,
                  t.before.api.status.terminal());
@@ -98,6 +105,8 @@ std::vector<Property> assumptions() {
        [](const Config&, const State& s) {
          return s.api.present() || !s.node.runtime.anyRunning();
        }},
+      {"unready-converges", assumption, "A pod with a container that stays down stops being Ready.",
+       nullptr, nullptr, unreadyConverges},
       {"cached-terminal-phase-immutable", assumption,
        "A terminal phase in the kubelet's status cache never changes.", nullptr,
        [](const Config&, const Transition& t) {

@@ -52,9 +52,14 @@ std::string Bounds::describe() const {
   }
   const std::string list = join(names, ", ");
   if (!totalFaults) return text + ", faults " + list;
-  const bool every = plain && faults.size() == faultTable().size();
+  std::vector<std::string> others;
+  for (const FaultInfo& fault : faultTable()) {
+    if (!faults.contains(fault.id)) others.emplace_back(fault.name);
+  }
+  const bool every = plain && others.size() <= 2;
   return fmt::format("{}, up to {} {}", text, counted(*totalFaults, "fault"),
-                     every ? "of any kind" : "among " + list);
+                     every ? "of any kind" + (others.empty() ? "" : " but " + join(others, " and "))
+                           : "among " + list);
 }
 
 const std::vector<ReductionInfo>& reductionTable() {

@@ -89,6 +89,7 @@ ContainerStatus convertContainer(const Config& m, std::size_t i, const Generatio
                 entry.state = Shown::blocked;
                 entry.exit = Exit::none;
               });
+  when(staysFinished(m, i, old) && !record.exited(), [&] { entry = old; });
   setFlags(m, i, input, entry);
   return entry;
 }

@@ -13,6 +13,14 @@ void setPhase(const Config& m, const Generation& input, Status& status) {
     rows.orWhen(rule.applies, [&] { status.phase = rule.phase; });
   }
 
+  // Without its record, a later run of a container that restarts may have gone unseen.
+  const Bool unproven = anyOf(m.apps(), [&](std::size_t i) {
+    return m.policy(i) == Policy::Always && !input.runtime.containers[i].exists();
+  });
+  when(m.has(Switch::successNeedsRecord) && unproven && status.phase == Phase::Succeeded &&
+           input.previous.phase != Phase::Succeeded,
+       [&] { status.phase = Phase::Failed; });
+
   // This keeps a terminal phase from becoming Pending or Running, but not the other terminal one.
   when(m.has(Switch::keepCachedTerminal) && !status.terminal(), [&] {
     when(input.previous.terminal(), [&] {

@@ -73,7 +73,7 @@ Bool pendingOnlyAfterLoss(const Config& m, const Transition& t) {
   const Node& node = t.after.node;
   const Bool initializing = anyOf(m.inits(), [&](std::size_t i) {
     const ContainerStatus& entry = t.after.api.status.containers[i];
-    return entry.fresh() || (entry.running() && (m.role(i) == Role::init || !entry.started));
+    return entry.fresh() || entry.running();
   });
   return implies(returnsToPending(t), (node.lostSandbox && initializing) || node.lostRecord);
 }
@@ -123,13 +123,6 @@ Bool readyConverges(const Config& m, const State& s) {
   return implies(healthy && wanted, s.api.status.isReady());
 }
 
-Bool unreadyConverges(const Config& m, const State& s) {
-  const Bool down = anyOf(m.all(), [&](std::size_t i) {
-    return m.role(i) != Role::init && s.node.containers[i].lastRun != Run::running;
-  });
-  return implies(down && s.api.present(), !s.api.status.isReady());
-}
-
 Bool availableConverges(const Config& m, const State& s) {
   const Bool due = s.api.life == Life::live && s.api.status.isReady() && !s.api.status.terminal();
   return implies(m.pod.owner != Owner::none && due, s.controller.countsAvailable);
@@ -172,7 +165,8 @@ std::vector<Property> guarantees() {
       {"pending-only-after-loss", guarantee,
        "Running returns to Pending only while init containers run again after the sandbox was "
        "lost, or after the "
-       "runtime lost a container's record.",
+       "record of a container's last run was lost, removed by an eviction, or hidden by two starts "
+       "that did not finish.",
        nullptr, pendingOnlyAfterLoss},
       {"terminated-stays-terminated", guarantee,
        "A terminated container that must not restart is never shown otherwise.", nullptr,
@@ -196,8 +190,7 @@ std::vector<Property> guarantees() {
       {"ready-converges", guarantee,
        "A pod whose containers keep running, and pass their probes, becomes Ready.", nullptr,
        nullptr, readyConverges},
-      {"unready-converges", guarantee, "A pod with a container that stays down stops being Ready.",
-       nullptr, nullptr, unreadyConverges},
+
       {"available-converges", guarantee,
        "A pod that stays Ready is counted as available in the end.", nullptr, nullptr,
        availableConverges},

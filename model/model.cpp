@@ -77,9 +77,9 @@ State apply(const Config& m, const Step& step, const State& before) {
   s.kubelet.informer.behind = s.kubelet.informer.behind || apiChanged;
   if (step.actor != actor::writer) s.api.changedSinceGet = s.api.changedSinceGet || apiChanged;
   notifyController(m, before, s);
-  forgetOldResults(before, s);
+
   finishActing(s);
-  if (m.reduce.deadVariables) zeroDeadVariables(m, s);
+  if (m.reduce.deadVariables) zeroDeadVariables(m, before, s);
   return s;
 }
 

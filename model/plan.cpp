@@ -1,4 +1,5 @@
-// computePodActions: what to kill and start. It looks at the runtime, never at a reported status.
+// computePodActions: what to kill and start. It looks at the runtime, and only our fix at a
+// reported status.
 #include "model/steps.hpp"
 
 namespace podproof::model {
@@ -6,8 +7,12 @@ namespace {
 
 class Planner {
  public:
-  Planner(const Config& config, const State& state)
-      : m(config), s(state), seen_(s.kubelet.worker.seen), plan_(m.pod.containers.size()) {}
+  Planner(const Config& config, const State& state, const Status& reported)
+      : m(config),
+        s(state),
+        reported_(reported),
+        seen_(s.kubelet.worker.seen),
+        plan_(m.pod.containers.size()) {}
 
   Plan plan() {
     when(seen_.sandboxReady, [&] {
@@ -26,7 +31,10 @@ class Planner {
 
  private:
   const Record& record(std::size_t i) const { return seen_.containers[i]; }
-  void start(std::size_t i) { plan_.containers[i].start = Starting::create; }
+  void start(std::size_t i) {
+    when(!staysFinished(m, i, reported_.containers[i]),
+         [&] { plan_.containers[i].start = Starting::create; });
+  }
 
   Count nextRestartCount(std::size_t i) const {
     const Count logged = m.has(Switch::restartCountFromLogs) ? s.node.containers[i].logged : 0;
@@ -107,12 +115,15 @@ class Planner {
 
   const Config& m;
   const State& s;
+  const Status& reported_;
   const Runtime& seen_;
   Plan plan_;
 };
 
 }  // namespace
 
-Plan planActions(const Config& m, const State& s) { return Planner(m, s).plan(); }
+Plan planActions(const Config& m, const State& s, const Status& reported) {
+  return Planner(m, s, reported).plan();
+}
 
 }  // namespace podproof::model

@@ -187,13 +187,17 @@ ContainerView viewOf(const Config& m, const State& s, std::size_t i, const Recor
           s.kubelet.containers[i].startBlocked};
 }
 
-void forgetOldResults(const State& before, State& s) {
+void forgetOldResults(const Status& before, State& s) {
   for (std::size_t i = 0; i < s.kubelet.containers.size(); ++i) {
-    const Bool moved = cached(s, i).state != cached(before, i).state ||
-                       cached(s, i).instance != cached(before, i).instance;
-    when(moved || (before.kubelet.probing && !s.kubelet.probing),
+    const ContainerStatus& old = before.containers[i];
+    when(cached(s, i).state != old.state || cached(s, i).instance != old.instance,
          [&] { ir::clear(s.kubelet.containers[i].probes); });
   }
+}
+
+void endProbing(State& s) {
+  s.kubelet.probing = false;
+  for (ContainerMemory& container : s.kubelet.containers) ir::clear(container.probes);
 }
 
 void addProbeSteps(const Config& m, Steps& steps) {
@@ -212,7 +216,7 @@ void addProbeSteps(const Config& m, Steps& steps) {
                       s.node.runtime.anyRunning());
               // Only a report that is still to come can show it.
               require(s.kubelet.worker.round.in(Round::idle, Round::taken));
-              s.kubelet.probing = false;
+              endProbing(s);
             });
 }
 

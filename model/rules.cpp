@@ -37,6 +37,11 @@ Bool shouldStart(const Config& m, std::size_t container, const Record& record,
   return wanted && !(m.has(Switch::terminateNeverZero) && deleted);
 }
 
+Bool staysFinished(const Config& m, std::size_t container, const ContainerStatus& entry) {
+  return m.has(Switch::finishedStaysFinished) && m.role(container) == Role::app &&
+         entry.terminated() && !restartsAfter(m, container, entry.exit);
+}
+
 Bool quiet(const Config& m, const Status& status) {
   return allOf(m.apps(), [&](std::size_t i) { return !status.containers[i].running(); });
 }
@@ -63,7 +68,7 @@ PodCopy copyOf(const Config& m, const Status& status, const Bool& deleted) {
   copy.deleted = deleted;
   copy.terminalPhase = pick(status.terminal(), status.phase, Phase::Pending);
   copy.reason = status.reason;
-  copy.initialized = !m.inits().empty() && showsInitialized(m, status);
+  if (!m.inits().empty()) copy.initialized = showsInitialized(m, status);
   copy.ready = status.isReady();
   copy.gate = status.gate;
   copy.status = status;

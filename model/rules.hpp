@@ -10,6 +10,9 @@ Bool restartsAfter(const Config& m, std::size_t container, const Sym<Exit>& exit
 /// ShouldContainerBeRestarted.
 Bool shouldStart(const Config& m, std::size_t container, const Record& record, const Bool& deleted);
 
+/// With our fix: an app container that is reported as finished for good.
+Bool staysFinished(const Config& m, std::size_t container, const ContainerStatus& entry);
+
 /// No app container is shown running.
 Bool quiet(const Config& m, const Status& status);
 /// `after` revives a container that is terminated in `before` and must not restart.

@@ -30,6 +30,9 @@ void create(const Config& m, State& s, std::size_t i) {
   ContainerPlan& step = s.kubelet.worker.plan.containers[i];
   truth.instance =
       pick(truth.instance < m.countLimit(), incremented(truth.instance, m.countLimit()), 1);
+  // A status is made from the two newest records, so one that never ran hides those before it.
+  s.node.lostRecord =
+      s.node.lostRecord || (record.state == Recorded::created && record.previous != Exit::none);
   Record fresh;
   fresh.state = Recorded::created;
   fresh.previous = record.exit;
@@ -141,12 +144,11 @@ void addStartSteps(const Config& m, Steps& steps, std::size_t i) {
 
 /// No worker will stop the containers, so housekeeping does.
 Bool orphaned(const Config& m, const State& s) {
-  const Known removed = Known::removed;
   const Informer& informer = s.kubelet.informer;
   if (m.has(Switch::workerStages))
-    return s.kubelet.worker.stage == Stage::none && informer.known == removed;
+    return s.kubelet.worker.stage == Stage::none && informer.known == Known::removed;
   const Status status = kubeletsStatus(m, s);
-  return informer.known == removed ||
+  return informer.known == Known::removed ||
          (informer.known == Known::present &&
           (status.terminal() || (informer.pod.deleted && quiet(m, status))));
 }
@@ -197,19 +199,22 @@ void addExitSteps(const Config& m, Steps& steps, std::size_t i) {
              stops(Exit::error));
 }
 
+Bool evicted(const State& s) {
+  return s.kubelet.worker.evicted || s.kubelet.informer.pod.reason == Reason::Evicted;
+}
+
 /// Whether the records of all exited containers may go, the newest too.
 Bool removesAllRecords(const Config& m, const State& s) {
   const Worker& worker = s.kubelet.worker;
   const Informer& informer = s.kubelet.informer;
-  const Bool shownEvicted = informer.pod.reason == Reason::Evicted;
+
   if (m.has(Switch::workerStages)) {
-    return shownEvicted || worker.evicted ||
-           (worker.deleted && worker.stage.in(Stage::terminated, Stage::finished));
+    return evicted(s) || (worker.deleted && worker.stage.in(Stage::terminated, Stage::finished));
   }
   const Bool looksQuiet = quiet(m, kubeletsStatus(m, s)) || allOf(m.apps(), [&](std::size_t i) {
                             return !s.node.runtime.containers[i].running();
                           });
-  return shownEvicted || informer.known == Known::removed ||
+  return evicted(s) || informer.known == Known::removed ||
          (m.has(Switch::deleteWaitsForContainers) && informer.pod.deleted && looksQuiet);
 }
 
@@ -221,6 +226,8 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
         Record& record = s.node.runtime.containers[i];
         require(record.previous != Exit::none && (record.exited() || removesAllRecords(m, s)));
         record.previous = Exit::none;
+        s.node.lostRecord =
+            s.node.lostRecord || (evicted(s) && !record.exited() && !record.running());
       });
 
   steps.must(
@@ -232,6 +239,7 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
         require(s.kubelet.worker.plan.containers[i].start != Starting::launch);
         ir::clear(record);
         s.node.containers[i].logged = 0;
+        s.node.lostRecord = s.node.lostRecord || evicted(s);
       });
 }
 

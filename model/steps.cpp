@@ -55,6 +55,7 @@ Status callManager(const Config& m, State& s, const Call& call) {
   Status result =
       applyCall(m, s.manager, call, podStatusIsApis(m) ? s.api.status : call.pod.status);
   s.calls.push_back({Bool(ir::Term(ir::tracer().path)), before, call, s.manager});
+  forgetOldResults(before.cache.status, s);
   return result;
 }
 

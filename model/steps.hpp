@@ -105,7 +105,7 @@ Bool couldHaveRunningContainers(const Config& m, const State& s);
 void endRound(State& s);
 
 // plan.cpp
-Plan planActions(const Config& m, const State& s);
+Plan planActions(const Config& m, const State& s, const Status& reported);
 
 // runtime.cpp
 void addRuntimeSteps(const Config& m, Steps& steps);
@@ -118,7 +118,9 @@ void addProbeSteps(const Config& m, Steps& steps);
 /// The stored results, if they are for the instance in `record`.
 ContainerProbes probesFor(const State& s, std::size_t container, const Record& record);
 ContainerView viewOf(const Config& m, const State& s, std::size_t container, const Record& record);
-void forgetOldResults(const State& before, State& s);
+/// After the cached status has changed from `before`.
+void forgetOldResults(const Status& before, State& s);
+void endProbing(State& s);
 
 // sending.cpp, node.cpp, controllers.cpp
 void addSendingSteps(const Config& m, Steps& steps);
@@ -127,6 +129,6 @@ void addControllerSteps(const Config& m, Steps& steps);
 void notifyController(const Config& m, const State& before, State& s);
 
 // dead_variables.cpp
-void zeroDeadVariables(const Config& m, State& s);
+void zeroDeadVariables(const Config& m, const State& before, State& s);
 
 }  // namespace podproof::model

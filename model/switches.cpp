@@ -89,6 +89,10 @@ const std::vector<SwitchInfo>& switchTable() {
      "the writer overwrites a terminal phase in the API", "it keeps that phase and its reason"},
     {SWITCH(patchCarriesVersion), kubelet, {}, 0,
      "a patch lands on whatever the pod has become", "it carries the fetched resourceVersion as a precondition"},
+    {SWITCH(finishedStaysFinished), kubelet, {}, 0,
+     "an app container that finished runs again if the runtime loses it", "it keeps its entry and is not started"},
+    {SWITCH(successNeedsRecord), kubelet, {}, 0,
+     "a remembered exit 0 can make an Always pod Succeeded", "the runtime must still have the record of it"},
   };
   // clang-format on
 #undef SWITCH

@@ -49,6 +49,8 @@ enum class Switch : std::uint8_t {
   holdJudgedAtSnapshot,
   mergeKeepsTerminal,
   patchCarriesVersion,
+  finishedStaysFinished,
+  successNeedsRecord,
   count
 };
 

@@ -50,8 +50,8 @@ void advance(const Config& m, State& s, Stage from, Stage to) {
   endRound(s);
 }
 
-void act(const Config& m, State& s) {
-  s.kubelet.worker.plan = planActions(m, s);
+void act(const Config& m, State& s, const Status& reported) {
+  s.kubelet.worker.plan = planActions(m, s, reported);
   s.kubelet.worker.round = Round::acting;
   s.kubelet.probing = true;
 }
@@ -72,7 +72,7 @@ void stagedRound(const Config& m, State& s) {
                 worker.round = Round::stopping;
               })
       .orWhen(status.terminal(), [&] { advance(m, s, Stage::sync, Stage::terminating); })
-      .otherwise([&] { act(m, s); });
+      .otherwise([&] { act(m, s, status); });
 }
 
 /// syncPod before 1.22.
@@ -88,7 +88,7 @@ void plainRound(const Config& m, State& s) {
     const Status status = report(m, s, worker.seen, false, Kill());
     when(worker.pod.deleted || status.phase == Phase::Failed, [&] {
       worker.round = Round::stopping;
-    }).otherwise([&] { act(m, s); });
+    }).otherwise([&] { act(m, s, status); });
   });
 }
 
@@ -150,7 +150,7 @@ void addTerminationSteps(const Config& m, Steps& steps) {
                require(s.kubelet.worker.round == Round::stopping && !s.node.runtime.anyRunning());
                s.node.runtime.sandboxReady = false;
                if (!m.has(Switch::workerStages)) return endRound(s);
-               s.kubelet.probing = false;
+               endProbing(s);
                s.kubelet.worker.round = Round::sandboxStopped;
                if (m.reduce.mergedSteps) reportStopped(m, s);
              });

@@ -19,7 +19,7 @@ struct Limits {
 
   /// 0: all cores.
   unsigned threads = 0;
-  /// In bytes. 0: most of the machine's.
+  /// In bytes. 0: half of the machine's.
   std::size_t memory = 0;
   std::size_t depth = SIZE_MAX;
   Clock::time_point deadline = Clock::time_point::max();

@@ -80,7 +80,13 @@ ir::Outcome explore(const ir::System& original, const ir::Limits& limits) {
     if (goal.kind != Kind::stuck) {
       outcome.findings[i].unreachable = nearest[i] == noState && space.exhausted();
       if (nearest[i] == noState && space.depth() > 0) outcome.findings[i].clearTo = outcome.depth;
-      if (nearest[i] != noState && goal.kind == Kind::step) {
+      if (nearest[i] != noState && goal.kind == Kind::step &&
+          space.depthOf(nearest[i]) == limits.depth) {
+        // Its last step would be one too many.
+        outcome.findings[i].clearTo = limits.depth;
+        outcome.cutoff = ir::Cutoff::depth;
+        nearest[i] = noState;
+      } else if (nearest[i] != noState && goal.kind == Kind::step) {
         ending.push_back(finalAction(space, goal, nearest[i]));
       }
     } else if (space.exhausted()) {

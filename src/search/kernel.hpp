@@ -17,31 +17,30 @@ class Kernel {
   /// Each rule yields a row in `output`, whose fields its assignments name.
   Kernel(const ir::System& system, const std::vector<ir::Action>& rules, const Layout& output);
 
-  /// Instructions in all, as a measure of the work for one batch.
-  std::size_t size() const;
-
  private:
   friend class Batch;
   class Compiler;
 
-  struct Patch {
-    std::uint32_t byte = 0;
-    std::uint32_t source = 0;  // the register to xor into it
+  /// The registers that hold the bits of one word of a row.
+  struct Output {
+    std::uint32_t word = 0;
+    std::array<std::uint32_t, wordBits> bits{};
   };
   struct Rule {
     std::uint32_t guard = 0;
     /// Skipped when the guard holds in no lane.
-    std::vector<Instruction> program;
-    std::uint32_t yields = 0;
-    std::vector<Patch> patches;
+    std::vector<Gate> program;
+    /// The words that differ from the input, or from 0.
+    std::vector<Output> outputs;
   };
 
-  // Registers: the constants, then the bytes of the input, then the working ones.
+  // Registers are named by their offsets: false, true, the bits of the input, then working ones.
+  static constexpr std::uint32_t firstInput = 2;
   std::size_t inputWords_ = 0;
   std::size_t outputWords_ = 0;
   bool copiesInput_ = true;
   std::size_t registers_ = 0;
-  std::vector<Instruction> shared_;
+  std::vector<Gate> shared_;
   std::vector<std::uint32_t> conditions_;
   std::vector<Rule> rules_;
 };
@@ -66,10 +65,16 @@ class Batch {
   const std::vector<bool>& enabled() const { return enabled_; }
 
  private:
+  const Register& at(std::uint32_t offset) const { return registers_[offset / sizeof(Register)]; }
+  Register loadedLanes(std::uint32_t offset) const;
+  Register gather(const Kernel::Rule& rule);
+
   const Kernel& kernel_;
   std::vector<Register> registers_;
+  /// 64 for each output of the rule at hand.
+  std::vector<Register> squares_;
   const Word* states_ = nullptr;
-  std::size_t count_ = 0;
+  Register loaded_{};
   std::array<std::uint8_t, batchSize> found_{};
   std::size_t rows_ = 0;
   std::vector<Word> words_;

@@ -1,4 +1,5 @@
-// A machine whose registers hold one byte for each state of a batch.
+// A machine whose registers hold one bit for each state of a batch. Its one instruction is a
+// multiplexer, so a program runs without a branch.
 #pragma once
 
 #include <array>
@@ -7,40 +8,33 @@
 
 namespace podproof::search {
 
+using Word = std::uint64_t;
+constexpr std::size_t wordBits = 64;
 constexpr std::size_t batchSize = 256;
 
-struct alignas(64) Register {
-  std::array<std::uint8_t, batchSize> lanes;
+struct alignas(32) Register {
+  std::array<Word, batchSize / wordBits> parts;
+
+  bool any() const { return (parts[0] | parts[1] | parts[2] | parts[3]) != 0; }
 };
 
-struct Instruction {
-  enum class Code : std::uint8_t {
-    extract,    // (a >> shift) & mask
-    negation,   // !a
-    both,       // a && b
-    either,     // a || b
-    equal,      // a == b
-    less,       // a < b
-    increment,  // min(a + 1, b)
-    choice,     // a ? b : c
-    toggle,     // c | (a ^ b) << shift
-    changed,    // b && a != 0
-  };
-
-  Code code = Code::extract;
-  std::uint8_t shift = 0;
-  std::uint8_t mask = 0;
+/// `target = select ? then : otherwise`. Each names a register by its offset in bytes.
+struct Gate {
   std::uint32_t target = 0;
-  std::uint32_t a = 0;
-  std::uint32_t b = 0;
-  std::uint32_t c = 0;
+  std::uint32_t select = 0;
+  std::uint32_t then = 0;
+  std::uint32_t otherwise = 0;
 };
 
-/// Runs `program` on at least the first `lanes` lanes, with the widest vectors that the processor
-/// has.
-void execute(std::span<const Instruction> program, Register* registers, std::size_t lanes);
+// These use the widest vectors that the processor has.
 
-/// Writes the numbers of the first `lanes` lanes that hold 1, and returns how many there are.
-std::size_t trueLanes(const Register& truth, std::size_t lanes, std::uint8_t* numbers);
+void execute(std::span<const Gate> program, Register* registers);
+
+/// Turns 64 registers, one for each bit, into a word for each lane, or back. Lane n's word is
+/// `square[n % 64].parts[n / 64]`.
+void transpose(Register* square);
+
+/// Writes the numbers of the lanes that hold 1, and returns how many there are.
+std::size_t trueLanes(const Register& truth, std::uint8_t* numbers);
 
 }  // namespace podproof::search

@@ -1,21 +1,19 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "ir/system.hpp"
+#include "search/lanes.hpp"
 
 namespace podproof::search {
 
-using Word = std::uint64_t;
-
-/// Where each of some small values lies in a packed row of words. None crosses a byte.
+/// Where each of some small values lies in a packed row of words. None crosses a word.
 class Layout {
  public:
   struct Field {
-    std::uint32_t byte = 0;
-    std::uint8_t shift = 0;
-    std::uint8_t mask = 0;
+    /// The number of its lowest bit in the row.
+    std::uint32_t first = 0;
+    std::uint32_t width = 0;
   };
 
   /// Value i is below `sizes[i]`.
@@ -23,12 +21,16 @@ class Layout {
   explicit Layout(const ir::System& system);
 
   std::size_t words() const { return words_; }
-  unsigned bits() const { return bits_; }
   const Field& operator[](std::size_t index) const { return fields_[index]; }
 
   ir::Value read(const Word* row, std::size_t index) const {
-    const Field& field = fields_[index];
-    return (reinterpret_cast<const std::uint8_t*>(row)[field.byte] >> field.shift) & field.mask;
+    const auto [first, width] = fields_[index];
+    return static_cast<ir::Value>((row[first / wordBits] >> first % wordBits) &
+                                  ((1U << width) - 1));
+  }
+  void write(Word* row, std::size_t index, ir::Value value) const {
+    const std::uint32_t first = fields_[index].first;
+    row[first / wordBits] ^= static_cast<Word>(read(row, index) ^ value) << first % wordBits;
   }
   std::vector<Word> pack(const ir::Valuation& values) const;
   ir::Valuation unpack(const Word* row) const;
@@ -36,7 +38,6 @@ class Layout {
  private:
   std::vector<Field> fields_;
   std::size_t words_ = 1;
-  unsigned bits_ = 0;
 };
 
 }  // namespace podproof::search

@@ -30,7 +30,7 @@ std::size_t defaultMemoryLimit() {
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {
     bytes = std::min<std::size_t>(bytes, limit.rlim_cur / 2);
   }
-  return bytes / 4 * 3;
+  return bytes / 2;
 }
 
 }  // namespace podproof::search

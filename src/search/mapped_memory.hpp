@@ -20,7 +20,7 @@ class MappedMemory {
   std::size_t bytes_;
 };
 
-/// Three quarters of what the machine, the cgroup and the resource limits allow, in bytes.
+/// Half of what the machine, the cgroup and the resource limits allow, in bytes.
 std::size_t defaultMemoryLimit();
 
 }  // namespace podproof::search

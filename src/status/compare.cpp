@@ -24,7 +24,7 @@ auto allButConditions(const PodStatus& status) {
 
 bool hasKubeletConditionsOf(const PodStatus& status, const PodStatus& other) {
   return std::ranges::all_of(other.conditions, [&](const Condition& wanted) {
-    if (!isOwnedByKubelet(wanted)) return true;
+    if (!isOwnedByKubelet(wanted) && wanted.type != condition::disruptionTarget) return true;
     const Condition* found = status.condition(wanted.type);
     return found && found->status == wanted.status && found->reason == wanted.reason &&
            found->message == wanted.message;

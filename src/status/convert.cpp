@@ -38,6 +38,10 @@ class Conversion {
   ContainerStatus asApp() const {
     ContainerStatus entry = observed();
     reportStartError(entry);
+    // finishedStaysFinished: upstream shows it waiting, and then drops every update of the pod.
+    const bool finished = old_ && old_->state.isTerminated() &&
+                          !restartsAfter(old_->state.exitCode, container_, pod_.spec);
+    if (finished && !(newest_ && newest_->state == State::exited)) entry = *old_;
     applyProbes(entry);
     return entry;
   }

@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "podproof/status_core.hpp"
 #include "status/conditions.hpp"
+#include "status/containers.hpp"
 #include "status/convert.hpp"
 #include "status/phase.hpp"
 
@@ -9,6 +12,15 @@ namespace {
 bool isPastDeadline(const PodSpec& spec, const PodStatus& previous, Time now) {
   if (!spec.activeDeadlineSeconds || !previous.startTime) return false;
   return (now - *previous.startTime).count() >= *spec.activeDeadlineSeconds;
+}
+
+/// successNeedsRecord: upstream trusts a remembered exit 0, though a later run may have failed.
+bool successIsUnproven(const PodSpec& spec, const RuntimeStatus& runtime) {
+  return std::ranges::any_of(spec.containers, [&](const Container& app) {
+    const auto record = runtime.containers.find(app.name);
+    const bool recorded = record != runtime.containers.end() && !record->second.instances.empty();
+    return !recorded && status::restartsAfter(0, app, spec);
+  });
 }
 
 /// Adjusts the computed phase to what is already known of the pod, and gives it its reason.
@@ -45,6 +57,8 @@ PodStatus StatusCore::generate(const Pod& pod, const RuntimeStatus& runtime, boo
   PodStatus next = status::convertContainers(pod, runtime, previous);
   const bool podHasInitialized = status::sandboxHasInitialized(pod.spec, runtime);
   next.phase = status::phaseOf(pod, next, podIsTerminal, podHasInitialized);
+  const bool newlySucceeded = next.phase == Phase::succeeded && previous.phase != Phase::succeeded;
+  if (newlySucceeded && successIsUnproven(pod.spec, runtime)) next.phase = Phase::failed;
   settlePhase(next, pod, previous, now);
   next.conditions.reserve(pod.status.conditions.size() + 6);
   carryForeignConditions(next, pod, previous);
