@@ -1,0 +1,162 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <iostream>
+
+#include "audit/report.hpp"
+#include "cli/command.hpp"
+#include "pod/reader.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace podproof::cli {
+namespace {
+
+using audit::Severity;
+
+/// Empty for "never".
+std::optional<Severity> parseThreshold(const std::string& text) {
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+    if (text == nameOf(severity)) return severity;
+  }
+  if (text != "never") throwUnknown("severity", text, {"error", "warning", "note", "never"});
+  return {};
+}
+
+audit::Options parseOptions(const Arguments& arguments) {
+  audit::Options options;
+  model::Cluster cluster = arguments.cluster();
+  if (arguments.has("--kubelet")) options.cluster = std::move(cluster);
+  for (const std::string& name : arguments.list("--ignore")) {
+    within("--ignore",
+           [&] { options.ignored.add(findByName(audit::ruleTable(), "rule", name).id); });
+  }
+  return options;
+}
+
+Exit listRules() {
+  for (const audit::RuleInfo& rule : audit::ruleTable()) {
+    fmt::print("{:<39} {:<8} {}\n", rule.name, nameOf(rule.severity), rule.statement);
+  }
+  return Exit::fine;
+}
+
+/// A watch ends only by Ctrl-C. The first one ends standard input, so that the report is finished.
+void endInputOnInterrupt() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO); };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  ::sigaction(SIGINT, &action, nullptr);
+}
+
+/// The reports that the options ask for.
+class Reports {
+ public:
+  Reports(const Arguments& arguments, bool live, audit::RuleSet ignored,
+          std::optional<Severity> failOn)
+      : junitPath_(arguments.text("--junit")) {
+    if (junitPath_ == "-") {
+      if (arguments.has("--json"))
+        throw InputError("--json and --junit - both need standard output");
+      all_.push_back(audit::junitReport(std::cout, ignored, failOn));
+      return;
+    }
+    const audit::TextStyle style = arguments.has("--all") ? audit::TextStyle::everything
+                                   : live                 ? audit::TextStyle::live
+                                                          : audit::TextStyle::grouped;
+    all_.push_back(arguments.has("--json") ? audit::jsonReport(std::cout)
+                                           : audit::textReport(std::cout, style));
+    if (arguments.has("--junit")) all_.push_back(audit::junitReport(junit_, ignored, failOn));
+  }
+
+  void add(const audit::Finding& finding) {
+    for (const auto& report : all_) report->add(finding);
+  }
+
+  void finish(const audit::Outcome& outcome) {
+    // Opened only now, so that `--junit pods.json` without another input destroys nothing.
+    const bool toFile = all_.size() > 1;
+    if (toFile) junit_.open(junitPath_);
+    for (const auto& report : all_) report->finish(outcome);
+    if (toFile && !junit_.flush()) {
+      throw InputError(fmt::format("--junit: cannot write to '{}'", printable(junitPath_)));
+    }
+  }
+
+ private:
+  std::string junitPath_;
+  std::ofstream junit_;
+  std::vector<std::unique_ptr<audit::Report>> all_;
+};
+
+Exit run(const Arguments& arguments) {
+  if (arguments.has("--rules")) return listRules();
+  const std::vector<std::string> paths = arguments.all("FILE");
+  if (paths.empty()) throw InputError("audit needs a file, a folder, or - for standard input");
+  const audit::Options options = parseOptions(arguments);
+  const std::optional<Severity> failOn =
+      within("--fail-on", [&] { return parseThreshold(arguments.text("--fail-on", "error")); });
+  const bool live = std::ranges::find(paths, "-") != paths.end();
+  if (live) endInputOnInterrupt();
+
+  audit::Auditor auditor(options);
+  Reports reports(arguments, live, options.ignored, failOn);
+  audit::Outcome outcome{.release = options.cluster ? options.cluster->describe() : ""};
+  bool failed = false;
+  const auto observe = [&](const pod::Event& event) {
+    outcome.events = event.number;
+    for (const audit::Finding& finding : auditor.observe(event)) {
+      ++outcome.findings[static_cast<std::size_t>(finding.severity)];
+      failed |= failOn && finding.severity >= *failOn;
+      reports.add(finding);
+      if (live) std::cout.flush();
+    }
+  };
+  try {
+    pod::ReadSummary summary = pod::readEvents(paths, observe);
+    outcome.events = summary.events;
+    outcome.notices = std::move(summary.notices);
+  } catch (const InputError& error) {
+    // What was found before the damage is still worth having.
+    if (outcome.events == 0) throw;
+    outcome.error = error.what();
+  }
+
+  outcome.pods = auditor.podsSeen();
+  outcome.skipped = auditor.skipped();
+  if (auditor.staleEvents() > 0) {
+    outcome.notices.push_back(
+        fmt::format("passed over {} older than what its pod had already shown",
+                    counted(auditor.staleEvents(), "event")));
+  }
+  reports.finish(outcome);
+  std::cout.flush();
+  for (const std::string& notice : outcome.notices) fmt::print(stderr, "podproof: {}\n", notice);
+  if (!outcome.error.empty()) throw InputError(outcome.error);
+  return failed ? Exit::violated : Exit::fine;
+}
+
+const Registration registration({
+    .name = "audit",
+    .summary = "Apply the lifecycle's rules to real pod streams and snapshots",
+    .options = {{"FILE", "",
+                 "Pods as JSON or YAML, an audit log, a folder, or - for standard input", true},
+                {"--kubelet", "V",
+                 "The kubelets' release, such as 1.17 or v1.29.4-eks-1a2b (default: unknown)"},
+                {"--control-plane", "V", "The control plane's release (default: the kubelet's)"},
+                {"--fail-on", "SEVERITY",
+                 "Exit with 1 from this on: error (default), warning, note or never"},
+                {"--ignore", "RULE", "Leave out these rules", true},
+                {"--all", "", "Print every finding as it comes, without grouping"},
+                {"--junit", "FILE", "Also write a JUnit report; with -, print only that"},
+                {"--rules", "", "List the rules"},
+                jsonOption()},
+    .run = run,
+});
+
+}  // namespace
+}  // namespace podproof::cli
