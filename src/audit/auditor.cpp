@@ -110,7 +110,8 @@ std::vector<Skipped> Auditor::skipped() const {
     } else if (rule.needs == Needs::clock && !state_->sawWriteTimes) {
       rules.push_back({rule.id,
                        "without managedFields (kubectl get --show-managed-fields) only the "
-                       "times within a status could be used"});
+                       "times within a status could be used",
+                       true});
     }
   }
   return rules;

@@ -25,6 +25,8 @@ struct Options {
 struct Skipped {
   Rule rule;
   std::string reason;
+  /// It ran, on less evidence.
+  bool partly = false;
 };
 
 /// Applies the rules to the events of any number of pods, as they come.

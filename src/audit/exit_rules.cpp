@@ -12,21 +12,24 @@ void checkInventedSuccess(Step& step, const Member& member) {
   const pod::ContainerState& state = member.status.state;
   const bool hasID = !state.containerID.empty() || !member.status.containerID.empty();
   if (!member.succeeded() || !state.reason.empty() || (hasID && state.startedAt != 0)) return;
+  // It can also replace a real exit 0, which loses the details but tells no lie.
+  const bool trueByLuck = member.before.endedRun != 0 &&
+                          member.before.endedRun == member.before.newestRun &&
+                          member.before.endedCode == 0;
   step.reportState(
       Rule::noFalseSuccess, &member,
       stateChange(member,
                   "exit code 0 with no reason and no record of a run: the kubelet made it up",
                   fixedBy(state.containerID.empty() ? Switch::terminateNeverZero
-                                                    : Switch::createdIsWaiting)));
+                                                    : Switch::createdIsWaiting),
+                  trueByLuck ? Severity::warning : Severity::error));
 }
 
 void checkChangedExit(Step& step, const Member& member) {
   const ContainerMemory& before = member.before;
   if (before.endedRun == 0) return;
   std::optional<int> code;
-  if (member.after.endedRun == before.endedRun) {
-    code = member.after.endedCode;
-  }
+  if (member.after.endedRun == before.endedRun) code = member.after.endedCode;
   // The run has just moved into the last state, and can bring another code with it.
   if (member.newRun() && runOf(member.status.lastState, {}) == before.endedRun) {
     code = member.status.lastState.exitCode;
@@ -57,11 +60,21 @@ void checkInventedFailure(Step& step, const Member& member) {
     report(
         "the kubelet could not find the container; 137 is made up", reportedAs(104107),
         member.running() || (member.terminated() && !inState) ? Severity::note : Severity::warning);
-  } else if (step.after.deleting && !pod::isTerminal(step.before.phase)) {
+  } else if (step.after.deleting && (before.listed || !pod::isTerminal(step.before.phase))) {
     report("the pod was deleted while the container waited; 137 is made up", {}, Severity::note);
   } else {
     report("the container was not shown running; 137 is made up",
            before.listed ? KnownBug() : reportedAs(136592), Severity::warning);
+  }
+}
+
+void checkContradiction(Step& step, const Member& member) {
+  const pod::ContainerState& state = member.status.state;
+  const bool failureReason = state.reason == "Error" || state.reason == "OOMKilled" ||
+                             state.reason == "StartError" || state.reason == "ContainerCannotRun";
+  if (member.terminated() && (state.exitCode == 0 ? failureReason : state.reason == "Completed")) {
+    step.reportState(Rule::exitCodeTruthful, &member,
+                     stateChange(member, "the exit code and its reason contradict each other"));
   }
 }
 
@@ -94,6 +107,7 @@ void checkExits(Step& step) {
     checkInventedSuccess(step, member);
     checkChangedExit(step, member);
     checkInventedFailure(step, member);
+    checkContradiction(step, member);
     checkVanished(step, member);
     checkReset(step, member);
   }

@@ -1,4 +1,4 @@
-// Rules about the pod's address, size, node and deletion.
+// Rules about the pod's address, size, start, node and deletion.
 #include <fmt/core.h>
 
 #include "audit/step.hpp"
@@ -19,10 +19,17 @@ void checkAddress(Step& step) {
   };
   if (step.any(&Member::keepsRunning) && !step.after.deleting) {
     report("the address changed while a container kept running", {}, Severity::warning);
+  } else if (pod::isTerminal(step.before.phase)) {
+    report("the address changed after the pod had ended", {},
+           step.after.deleting ? Severity::note : Severity::warning);
   } else if (address.empty() && step.isTerminal()) {
-    const bool cleanUp = step.after.deleting && pod::isTerminal(step.before.phase);
-    report("the pod has ended and lost its address", reportedAs(125370),
-           cleanUp ? Severity::note : Severity::warning);
+    const bool sandboxLost = step.any([](const Member& member) {
+      return lostWithNode(member.status.state) || member.after.reason == unknownExit ||
+             member.after.lastReason == unknownExit;
+    });
+    report("the pod lost its address as it ended",
+           sandboxLost ? KnownBug() : reportedAs(125370, "1.31"),
+           sandboxLost ? Severity::note : Severity::warning);
   }
 }
 
@@ -112,6 +119,12 @@ void checkFields(Step& step) {
   checkAddress(step);
   checkResize(step);
   checkDeletion(step);
+  if (const pod::Time start = step.before.startTime;
+      start != 0 && step.now.startTime != 0 && step.now.startTime != start && !step.now.mirror) {
+    step.report(Rule::kubeletRestartPreservesStatus, nullptr,
+                {"the pod's startTime changed", pod::formatTime(start),
+                 pod::formatTime(step.now.startTime)});
+  }
   if (!step.before.nodeName.empty() && step.now.nodeName != step.before.nodeName) {
     step.report(Rule::nodeNameImmutable, nullptr,
                 {"the pod's node changed", step.before.nodeName, orNone(step.now.nodeName)});

@@ -9,11 +9,6 @@ namespace {
 using model::Switch;
 using pod::Time;
 
-/// What runtimes report for a container that died with its node.
-bool lostWithNode(const pod::ContainerState& state) {
-  return state.kind == pod::StateKind::terminated && state.reason == "Unknown";
-}
-
 Time startOf(const Member& member) { return member.status.state.startedAt; }
 
 bool isUnfinishedInit(const Member& member) {

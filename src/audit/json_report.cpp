@@ -58,8 +58,9 @@ class JsonReport final : public Report {
     totals["notes"] = outcome.count(Severity::note);
     totals["release"] = outcome.release.empty() ? Json() : Json(outcome.release);
     totals["skipped"] = Json::array();
-    for (const auto& [rule, reason] : outcome.skipped) {
-      totals["skipped"].push_back({{"rule", infoOf(rule).name}, {"reason", reason}});
+    for (const auto& [rule, reason, partly] : outcome.skipped) {
+      totals["skipped"].push_back(
+          {{"rule", infoOf(rule).name}, {"partly", partly}, {"reason", reason}});
     }
     totals["notices"] = outcome.notices;
     if (!outcome.error.empty()) totals["error"] = outcome.error;

@@ -16,7 +16,6 @@ std::string urlOf(int number) {
 
 std::optional<Upstream> cite(const KnownBug& bug, const std::optional<model::Cluster>& cluster) {
   if (bug.fix) {
-    if (cluster && cluster->has(*bug.fix)) return {};
     const model::SwitchInfo& fix = model::switchTable()[static_cast<std::size_t>(*bug.fix)];
     return Upstream{urlOf(fix.pullRequest), join({fix.since.begin(), fix.since.end()}, ", ")};
   }

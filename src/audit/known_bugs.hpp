@@ -22,7 +22,7 @@ inline KnownBug reportedAs(int number, std::string_view fixedIn = {}) {
   return {.number = number, .fixedIn = fixedIn};
 }
 
-/// Empty if there is no bug, or if the cluster is known to have its fix.
+/// Empty if there is no bug, or if the cluster has reached `fixedIn`.
 std::optional<Upstream> cite(const KnownBug& bug, const std::optional<model::Cluster>& cluster);
 
 }  // namespace podproof::audit

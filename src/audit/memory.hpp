@@ -55,6 +55,7 @@ struct PodMemory {
   std::uint64_t version = 0;
   /// The latest time that the pod has shown.
   pod::Time clock = 0;
+  pod::Time startTime = 0;
   /// The rules that the pod's present state breaks.
   RuleSet broken;
   /// Those that were ever reported for it, by severity.

@@ -134,7 +134,7 @@ void checkRemoval(Step& step) {
                           stays ? "the deletion is complete and only finalizers keep the pod, but "
                                   "its phase is not terminal"
                                 : "the pod is removed, and its phase never became terminal",
-                          promised ? KnownBug() : fixedBy(Switch::terminalBeforeDelete), severity));
+                          fixedBy(Switch::terminalBeforeDelete), severity));
 }
 
 void checkReason(Step& step) {

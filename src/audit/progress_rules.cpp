@@ -52,6 +52,25 @@ void checkEnd(Step& step, const Member& last) {
                   step.after.deleting ? fixedBy(model::Switch::terminalBeforeDelete) : KnownBug()));
 }
 
+/// When the pod had to be stopped, whatever its containers do; 0 if there is no such time.
+Time dueTime(const pod::Event& pod) {
+  // The last delete moves the timestamp back to the start of the grace period.
+  if (pod.deletionTimestamp)
+    return *pod.deletionTimestamp + (pod.graceIsOver() ? pod.terminationGracePeriodSeconds : 0);
+  if (!pod.activeDeadlineSeconds || pod.startTime == 0) return 0;
+  return pod.startTime + *pod.activeDeadlineSeconds + pod.terminationGracePeriodSeconds;
+}
+
+void checkOverdue(Step& step) {
+  const Time due = dueTime(step.now);
+  if (due == 0 || step.after.clock - due <= longestBackOff + slack) return;
+  step.reportState(
+      Rule::eventuallyTerminal, nullptr,
+      phaseChange(step, fmt::format("the pod's {} ran out {} ago, but it has not ended",
+                                    step.after.deleting ? "grace period" : "deadline",
+                                    describeDuration(step.after.clock - due))));
+}
+
 void checkRestart(Step& step, const Member& member, bool initialized) {
   // Any other reason for waiting explains itself, as ImagePullBackOff does.
   const bool due = member.terminated() || member.after.reason == "CrashLoopBackOff";
@@ -88,7 +107,7 @@ void checkLateExit(Step& step, const Member& member) {
   const pod::ContainerState* stop = member.stop();
   // A node that was switched off could not report.
   if (stop == nullptr || !member.wasRunning() || member.after.endedRun != member.before.run ||
-      stop->finishedAt == 0 || stop->reason == "Unknown") {
+      stop->finishedAt == 0 || lostWithNode(*stop)) {
     return;
   }
   // The kubelet dates ContainersReady when it notices the exit, however late its write arrives.
@@ -104,16 +123,34 @@ void checkLateExit(Step& step, const Member& member) {
               stateChange(member,
                           fmt::format("the container was shown running for {} after it had exited",
                                       describeDuration(lag)),
-                          step.after.deleting ? reportedAs(106896) : KnownBug()));
+                          step.after.deleting && step.members.size() > 1 ? reportedAs(106896)
+                                                                         : KnownBug()));
+}
+
+// A first start is not judged: the kubelet reports nothing while it pulls another image.
+void checkLateRestart(Step& step, const Member& member) {
+  const Time start = member.status.state.startedAt;
+  if (!member.wasTerminated() || !member.newRun() || start == 0) return;
+  if (const Time lag = step.before.clock - start; lag > slack) {
+    step.report(
+        Rule::statusEventuallyMatchesRuntime, &member,
+        stateChange(member,
+                    fmt::format("the container was shown terminated for {} after it had restarted",
+                                describeDuration(lag))));
+  }
 }
 
 }  // namespace
 
 void checkProgress(Step& step) {
-  for (const Member& member : step.members) checkLateExit(step, member);
+  for (const Member& member : step.members) {
+    checkLateExit(step, member);
+    checkLateRestart(step, member);
+  }
   // Without its spec, a pod's restart policy and probes are not known.
   if (step.isTerminal() || step.now.containers.empty()) return;
   if (const Member* last = lastToEnd(step)) return checkEnd(step, *last);
+  checkOverdue(step);
   if (step.after.deleting) return;
 
   // In a new sandbox each container waits for those before it, however long they take.

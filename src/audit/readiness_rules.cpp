@@ -41,11 +41,17 @@ void checkFlags(Step& step, const Member& member) {
     step.reportState(Rule::readyReflectsReality, &member,
                      flagChange(member, "the container is ready, but is not running"));
   }
-  if (member.keepsRunning() && member.before.started == true && member.status.started == false &&
-      !step.after.deleting && !step.isTerminal()) {
+  if (!member.keepsRunning() || step.after.deleting || step.isTerminal()) return;
+  const bool unprobed = !step.now.containers.empty() && !member.spec.readinessProbe;
+  if (member.before.started == true && member.status.started == false) {
     step.report(Rule::kubeletRestartPreservesStatus, &member,
                 flagChange(member, "the container kept running, but is no longer marked as started",
                            fixedBy(Switch::keepReadyOnRestart)));
+  } else if (unprobed && member.before.ready && !member.status.ready && !step.mayRestartAll()) {
+    step.report(
+        Rule::kubeletRestartPreservesStatus, &member,
+        flagChange(member,
+                   "the container kept running and has no readiness probe, but turned unready"));
   }
 }
 

@@ -42,12 +42,13 @@ void checkForbiddenRestart(Step& step, const Member& member) {
                             fixedBy(Switch::kubeletTransitionCheck)));
   }
   if (!runsAtMostOnce(step, member)) return;
-  const std::uint64_t lastRun = runOf(member.status.lastState, {});
+  const bool unseenRun =
+      step.isFirst() || step.followsGap() || member.status.lastState.startedAt != 0;
   if (member.newRun()) {
     step.report(Rule::neverMeansNoRestart, &member,
                 countChange(member, "the container ran a second time", reportedAs(51142)));
-  } else if (member.before.newestRun == 0 && member.after.run != 0 && lastRun != 0 &&
-             lastRun != member.after.run && member.status.lastState.startedAt != 0) {
+  } else if (member.before.newestRun == 0 && member.after.run != 0 &&
+             member.after.restartCount > 0 && unseenRun) {
     step.report(Rule::neverMeansNoRestart, &member,
                 countChange(member, "the container ran a second time, unless its image was changed",
                             reportedAs(51142), Severity::warning));
@@ -66,13 +67,27 @@ void checkCount(Step& step, const Member& member) {
     inaccurate("the restart count rose, but the container is the same");
   } else if (rise > 0 && member.after.run == 0 && runsAtMostOnce(step, member)) {
     inaccurate("the restart count rose, though under the policy Never nothing was restarted");
+  } else if (rise > 1 && member.newRun() &&
+             runOf(member.status.lastState, {}) == member.before.run && member.before.run != 0) {
+    inaccurate("the restart count rose by more than the one restart that took place");
   } else if (rise == 0 && member.newRun() && member.before.run != 0) {
     inaccurate("the container was replaced, but the restart count did not rise");
   }
 }
 
-void checkLastState(Step& step, const Member& member) {
-  if (member.hasLastState()) return;
+void checkLastStateIsNewest(Step& step, const Member& member) {
+  const pod::ContainerState& last = member.status.lastState;
+  const bool restartedOnce =
+      std::int64_t{member.after.restartCount} - member.before.restartCount == 1;
+  if (restartedOnce && member.newRun() && member.before.run != 0 && !last.containerID.empty() &&
+      runOf(last, {}) != member.before.run) {
+    step.report(
+        Rule::restartRecordsLastState, &member,
+        countChange(member, "the last termination is not that of the run that has just ended"));
+  }
+}
+
+void checkLastStateIsKept(Step& step, const Member& member) {
   const ContainerMemory& before = member.before;
   // A new sandbox purges the records of init containers, and a gap can hide a later clean-up.
   const bool purged =
@@ -102,7 +117,7 @@ void checkRestarts(Step& step) {
     checkForbiddenRestart(step, member);
     if (!member.before.listed || !member.after.listed) continue;
     checkCount(step, member);
-    checkLastState(step, member);
+    (member.hasLastState() ? checkLastStateIsNewest : checkLastStateIsKept)(step, member);
   }
 }
 

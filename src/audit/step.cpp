@@ -62,7 +62,7 @@ Time idleSince(const Step& step, const Member& member) {
   }
   const Time began = starting ? member.status.state.startedAt : stop->finishedAt;
   const bool sawItBegin = !step.isFirst() && !step.followsGap();
-  if (sawItBegin || began == 0 || member.status.state.reason == "Unknown") return step.after.clock;
+  if (sawItBegin || began == 0 || lostWithNode(member.status.state)) return step.after.clock;
   const pod::Condition* noticed = step.now.condition("ContainersReady");
   return std::max(began, noticed != nullptr ? noticed->lastTransitionTime : 0);
 }
@@ -120,6 +120,7 @@ void Step::rememberPod() {
   after.podIP = now.podIP;
   after.version = now.versionNumber();
   after.clock = std::max(before.clock, latestTime(now));
+  after.startTime = now.startTime;
   after.reported = before.reported;
   after.gracePeriod = now.deletionGracePeriodSeconds;
   after.phase = now.phase == pod::Phase::none ? before.phase : now.phase;
@@ -184,6 +185,7 @@ bool Step::restartsAfter(const Member& member, int exitCode) const {
 }
 
 Finding Step::draft(Rule rule, const Member* member, Evidence evidence) const {
+  if (evidence.bug.fix && surelyHas(*evidence.bug.fix)) evidence.bug = {};
   const Severity severity = evidence.severity.value_or(infoOf(rule).severity);
   return {.rule = rule,
           .severity = severity,

@@ -16,6 +16,11 @@ enum class Role : std::uint8_t { init, sidecar, app };
 /// The reason of the exit code 137 that the kubelet makes up for a container that it cannot find.
 constexpr std::string_view unknownExit = "ContainerStatusUnknown";
 
+/// What runtimes report for a container that died with its node.
+inline bool lostWithNode(const pod::ContainerState& state) {
+  return state.kind == pod::StateKind::terminated && state.reason == "Unknown";
+}
+
 /// One container, seen across one event. What is absent is an empty value.
 struct Member {
   Role role;

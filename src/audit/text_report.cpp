@@ -52,10 +52,13 @@ class TextReport final : public Report {
   }
 
   void printSkipped(const std::vector<Skipped>& skipped) {
-    std::map<std::string, std::vector<std::string>> byReason;
-    for (const auto& [rule, reason] : skipped) byReason[reason].emplace_back(infoOf(rule).name);
-    for (const auto& [reason, rules] : byReason) {
-      out_ << fmt::format("skipped: {}\n  {}\n", join(rules, ", "), reason);
+    std::map<std::pair<bool, std::string>, std::vector<std::string>> byCause;
+    for (const auto& [rule, reason, partly] : skipped) {
+      byCause[{partly, reason}].emplace_back(infoOf(rule).name);
+    }
+    for (const auto& [cause, rules] : byCause) {
+      out_ << fmt::format("{}skipped: {}\n  {}\n", cause.first ? "partly " : "", join(rules, ", "),
+                          cause.second);
     }
   }
 
