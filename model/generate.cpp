@@ -58,6 +58,7 @@ void updateReadiness(const Config& m, Status& status) {
   const Bool over =
       m.has(Switch::terminalNotReady) ? status.terminal() : status.phase == Phase::Succeeded;
   const bool gated = m.has(Switch::containersReadyAndGates);
+  status.unready = pick(over, unreadyIn(status.phase), Unready::ordinary);
   if (gated) status.containersReady = condition(serving && !over);
   status.ready = condition(serving && !over && implies(gated && m.pod.readinessGate, status.gate));
 }
@@ -73,7 +74,8 @@ Status generateStatus(const Config& m, const Generation& input) {
   }).otherwise([&] {
     status.gate = input.pod.gate;
     status.disruptionTarget =
-        m.has(Switch::kubeletDisruptionTarget) && input.previous.disruptionTarget;
+        input.podStatus.disruptionTarget ||
+        (m.has(Switch::kubeletDisruptionTarget) && input.previous.disruptionTarget);
     if (m.has(Switch::sandboxCondition))
       status.sandboxReady = condition(input.runtime.sandboxReady);
     status.initialized = condition(initialized(m, status));

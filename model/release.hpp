@@ -18,7 +18,7 @@ struct Version {
   /// False for an alpha, beta or release candidate, which comes before its patch.
   bool released = true;
 
-  auto operator<=>(const Version&) const = default;
+  auto operator<=>(const Version&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// One binary's row of switches.

@@ -35,6 +35,7 @@ std::vector<PhaseRule> phaseRules(const Config& m, const std::vector<ContainerSt
 /// What generateAPIPodStatus is given.
 struct Generation {
   const PodCopy& pod;
+  const Status& podStatus;
   const Status& previous;
   const Runtime& runtime;
   const std::vector<ContainerView>& views;

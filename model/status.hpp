@@ -17,6 +17,9 @@ PODPROOF_ENUM(Phase, Pending, Running, Succeeded, Failed, Unknown)
 PODPROOF_ENUM(Reason, none, Evicted, Preempting, DeadlineExceeded, Rejected)
 PODPROOF_ENUM(Condition, absent, False, True)
 
+/// The reason that Ready and ContainersReady give when they are False.
+PODPROOF_ENUM(Unready, ordinary, PodCompleted, PodFailed)
+
 /// How a run ended. `lost` is 137 with reason ContainerStatusUnknown; `rebooted` is the runtime's
 /// 255; `invented` is a 0 that does not come from the runtime.
 PODPROOF_ENUM(Exit, none, success, error, lost, rebooted, startError, invented)
@@ -54,12 +57,13 @@ struct Status {
   Sym<Condition> initialized;
   Sym<Condition> containersReady;
   Sym<Condition> ready;
+  Sym<Unready> unready;
   Bool disruptionTarget;
   /// The readiness gate's condition, which is not the kubelet's.
   Bool gate;
   std::vector<ContainerStatus> containers;
   PODPROOF_FIELDS(phase, reason, hasStartTime, sandboxReady, initialized, containersReady, ready,
-                  disruptionTarget, gate, containers)
+                  unready, disruptionTarget, gate, containers)
 
   explicit Status(std::size_t size) : containers(size) {}
   Bool terminal() const { return phase.in(Phase::Succeeded, Phase::Failed); }
@@ -69,6 +73,10 @@ struct Status {
 inline Bool isZero(const Sym<Exit>& exit) { return exit.in(Exit::success, Exit::invented); }
 inline Sym<Condition> condition(const Bool& holds) {
   return pick(holds, Condition::True, Condition::False);
+}
+
+inline Sym<Unready> unreadyIn(const Sym<Phase>& terminalPhase) {
+  return pick(terminalPhase == Phase::Succeeded, Unready::PodCompleted, Unready::PodFailed);
 }
 
 PODPROOF_ENUM(Recorded, none, running, exited, created, unknown)

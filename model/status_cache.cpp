@@ -34,8 +34,8 @@ void store(const Config& m, Manager& manager, const Status& old, Status status, 
 Status sync(const Config& m, Manager& manager, const Call& call, const Status& podStatus) {
   const Status old = cachedOr(manager, podStatus);
   const Status& previous = m.has(Switch::keepTerminatedEntry) ? old : podStatus;
-  Status status = generateStatus(m, {call.pod, previous, call.runtime, call.views, call.stopped,
-                                     call.pastDeadline && old.hasStartTime});
+  Status status = generateStatus(m, {call.pod, podStatus, previous, call.runtime, call.views,
+                                     call.stopped, call.pastDeadline && old.hasStartTime});
   when(call.reason != Reason::none, [&] {
     status.phase = Phase::Failed;
     status.reason = call.reason;

@@ -50,7 +50,10 @@ Status merged(const Config& m, const Status& fetched, Status status, const Bool&
        });
   when(m.has(Switch::terminalNotReady) && status.terminal() &&
            (status.isReady() || status.containersReady == Condition::True),
-       [&] { status.ready = status.containersReady = Condition::False; });
+       [&] {
+         status.ready = status.containersReady = Condition::False;
+         status.unready = unreadyIn(status.phase);
+       });
   return status;
 }
 

@@ -28,7 +28,7 @@ TEST_CASE("order, times and the conditions of others are no change, unless the p
   std::ranges::reverse(same.conditions);
   same.conditions[0].lastProbeTime = at(9);
   same.conditions.push_back({.type = "lb"});
-  same.conditions.push_back({.type = "DisruptionTarget"});
+  same.conditions.push_back({.type = "example.com/other"});
   CHECK_FALSE(core.setStatus(makePod(), same, at(5)));
   CHECK(core.setStatus(deleted(makePod()), same, at(5)));
   same.conditions[0].reason = "Other";

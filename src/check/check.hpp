@@ -1,0 +1,64 @@
+// Runs an engine on the model, and turns what it established into verdicts.
+#pragma once
+
+#include <memory>
+
+#include "ir/limits.hpp"
+#include "model/model.hpp"
+
+namespace podproof::check {
+
+PODPROOF_ENUM(Verdict, holds, violated, bounded, inconclusive)
+
+enum class Engine : std::uint8_t { explicitStates, z3 };
+
+/// One pod, and what to ask about it.
+struct Job {
+  std::string scenario;
+  model::Config config;
+  std::vector<const model::Property*> properties;
+};
+
+/// A run of a model that breaks a property, or reaches a witness.
+struct Trace {
+  std::string scenario;
+  const model::Property* property = nullptr;
+  std::shared_ptr<const model::Model> model;
+  ir::Path path;
+};
+
+struct Result {
+  const model::Property* property = nullptr;
+  Verdict verdict = Verdict::inconclusive;
+  /// The bounds that the verdict is about.
+  model::Bounds bounds;
+  /// Without a better verdict: no run of at most this many steps breaks it.
+  std::optional<std::size_t> clearTo;
+  std::optional<Trace> trace;
+};
+
+struct Run {
+  /// With the widest bounds that were finished, or else the first that were tried.
+  Job job;
+  std::vector<Result> results;
+  std::size_t states = 0;
+  std::size_t transitions = 0;
+  ir::Cutoff cutoff = ir::Cutoff::none;
+  /// The bounds of a wider search that was cut off.
+  std::optional<model::Bounds> unfinished;
+  /// Known only after a search of all states.
+  std::optional<std::vector<std::string>> neverFired;
+  /// The fields of its manifest that the model does not read.
+  std::vector<std::string> ignoredFields;
+};
+
+Run runJob(const Job& job, Engine engine, const ir::Limits& limits);
+
+/// Runs `job` with each of `ladder`, whose bounds only widen, until a limit is hit. A property
+/// holds only if the bounds at `needed` or later were finished.
+Run widen(Job job, const std::vector<model::Bounds>& ladder, std::size_t needed, Engine engine,
+          const ir::Limits& limits);
+
+std::vector<const model::Property*> propertiesNamed(const std::vector<std::string>& names);
+
+}  // namespace podproof::check

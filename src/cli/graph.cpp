@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "check/lifecycle.hpp"
+#include "cli/limits.hpp"
+#include "cli/targets.hpp"
+#include "graph/diagram.hpp"
+#include "model/names.hpp"
+#include "report/json.hpp"
+#include "support/child_process.hpp"
+#include "support/files.hpp"
+
+namespace podproof::cli {
+namespace {
+
+using Mark = graph::Diagram::Mark;
+
+std::vector<check::Job> jobsFrom(const Arguments& arguments) {
+  std::vector<std::string> notes;
+  std::vector<Target> targets = targetsFrom(arguments, notes);
+  if (targets.empty()) targets = scenarioTargets(arguments, {"lifecycle"});
+  for (const std::string& note : notes)
+    std::fputs(("note: " + printable(note) + "\n").c_str(), stderr);
+  std::vector<check::Job> jobs;
+  for (Target& target : targets) {
+    model::Bounds& bounds = target.job.config.bounds;
+    if (!target.ladder.empty() && !arguments.has("--faults") && !arguments.has("--max-faults"))
+      bounds.totalFaults = 1;
+    // Most assumptions are about fields that the drawing does not show.
+    if (!arguments.has("--property")) {
+      target.job.properties = {&model::propertyNamed("no-return-to-pending")};
+      for (const model::Property& property : model::propertyTable()) {
+        if (property.standing == model::Standing::guarantee)
+          target.job.properties.push_back(&property);
+      }
+    }
+    jobs.push_back(target.job);
+  }
+  return jobs;
+}
+
+graph::Diagram::Edge edgeOf(const std::pair<std::string, std::string>& ends,
+                            const check::Lifecycle::Change& change, report::Json& json) {
+  graph::Diagram::Edge edge{
+      ends.first, ends.second, {join({change.actors.begin(), change.actors.end()}, ", ")}};
+  std::vector<std::string> breaks;
+  for (const model::Property* property : change.breaks) {
+    breaks.emplace_back(property->name);
+    edge.label.push_back("can break " + breaks.back());
+    edge.mark =
+        std::max(edge.mark, property->standing == model::Standing::guarantee ? Mark::forbidden
+                                                                             : Mark::unexpected);
+  }
+  json["edges"].push_back({{"from", edge.from},
+                           {"to", edge.to},
+                           {"actors", change.actors},
+                           {"forbidden", edge.mark == Mark::forbidden},
+                           {"breaks", breaks}});
+  return edge;
+}
+
+Exit graphCommand(const Arguments& arguments) {
+  const std::string out = arguments.text("--out");
+  const std::string format = arguments.text("--format", out.ends_with(".svg") ? "svg" : "dot");
+  if (format != "dot" && format != "svg")
+    within("--format", [&] { throwUnknown("format", format, {"dot", "svg"}); });
+  const auto detail = within("--detail", [&] {
+    return model::valueNamed<check::Detail>("detail", arguments.text("--detail", "phase"));
+  });
+  if (arguments.has("--out")) checkWritable(out);
+  const std::vector<check::Job> jobs = jobsFrom(arguments);
+  const ir::Limits limits = limitsFrom(arguments);
+
+  check::Lifecycle lifecycle;
+  for (const check::Job& job : jobs) {
+    const ir::Cutoff cutoff =
+        check::addChanges(lifecycle, job, detail, Progress(limits, job.scenario).limits());
+    if (cutoff == ir::Cutoff::none) continue;
+    std::fputs(fmt::format("podproof: inconclusive ({}): a graph with edges missing is not drawn\n",
+                           nameOf(cutoff))
+                   .c_str(),
+               stderr);
+    return Exit::inconclusive;
+  }
+
+  graph::Diagram diagram{{"What the API shows of a pod on " + arguments.cluster().describe(),
+                          jobs.front().config.bounds.describe(),
+                          "red: breaks a guarantee; dashed: breaks an assumption"},
+                         lifecycle.initial};
+  report::Json json = report::header(arguments.cluster());
+  json.update({{"states", lifecycle.states},
+               {"initial", lifecycle.initial},
+               {"edges", report::Json::array()}});
+  for (const auto& [ends, change] : lifecycle.changes)
+    diagram.edges.push_back(edgeOf(ends, change, json));
+
+  std::string drawing = graph::toDot(diagram);
+  if (format == "svg") {
+    drawing = within("--format svg needs Graphviz: dot", [&] {
+      return ChildProcess("dot -Tsvg", std::chrono::minutes(10)).filter(drawing);
+    });
+  }
+  if (arguments.has("--out")) writeFile(out, drawing);
+  if (arguments.has("--json")) report::print(json);
+  if (!arguments.has("--out") && !arguments.has("--json")) say(drawing);
+  return Exit::fine;
+}
+
+const Registration registration(
+    {"graph", "Draw the lifecycle that the API shows, with the forbidden edges marked",
+     clusterOptions(targetOptions(limitOptions(
+         {{"--format", "dot|svg", "The drawing's format (default: dot)"},
+          {"--detail", "phase|ready|full", "What tells two states apart (default: phase)"},
+          {"--out", "FILE", "Write the drawing there"},
+          jsonOption()}))),
+     graphCommand});
+
+}  // namespace
+}  // namespace podproof::cli

@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "check/itf.hpp"
+#include "cli/limits.hpp"
+#include "report/json.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace podproof::cli {
+namespace {
+
+Exit replay(const Arguments& arguments) {
+  const check::StoredTrace stored = check::readItf(arguments.text("TRACE"));
+  std::optional<model::Cluster> other;
+  if (arguments.has("--kubelet")) {
+    other = arguments.cluster();
+  } else if (arguments.has("--control-plane") || arguments.has("--set")) {
+    const model::Cluster& own = stored.config.cluster;
+    other.emplace(
+        own.kubelet().name(),
+        (arguments.has("--control-plane") ? arguments.cluster() : own).controlPlane().name());
+    for (const auto& settings : {own.settings(), arguments.cluster().settings()}) {
+      for (const std::string& setting : settings) other->set(setting);
+    }
+  }
+  const check::Replay replayed = check::replay(stored, other);
+  const model::Cluster& cluster = replayed.trace.model->config().cluster;
+  const model::Property& property = *stored.property;
+  const bool witness = property.standing == model::Standing::witness;
+
+  // A trace that the model cannot follow is still shown, as it was stored.
+  std::string failure = other ? "" : replayed.divergence;
+  if (!other && failure.empty() && !replayed.reachesGoal) {
+    failure = fmt::format("{}: the steps do not {} {}", arguments.text("TRACE"),
+                          witness ? "reach" : "break", property.name);
+  }
+  const check::Story story =
+      failure.empty() ? check::tell(*replayed.trace.model, replayed.trace.path) : stored.story;
+  const std::string ending =
+      !failure.empty() ? "These are the steps as stored; the model does not confirm them."
+      : !replayed.divergence.empty() ? "The run ends here: " + replayed.divergence
+      : witness ? (replayed.reachesGoal ? "The witness is reached." : "The witness is not reached.")
+                : (replayed.reachesGoal ? "The property is violated."
+                                        : "These steps do not violate the property.");
+  if (arguments.has("--json")) {
+    report::Json json = report::header(cluster);
+    json.update({{"scenario", stored.scenario},
+                 {"property", property.name},
+                 {"reproduced", replayed.reachesGoal},
+                 {"steps", story.scenes.size()},
+                 {"path", report::storyJson(story)}});
+    if (story.loop) json["loop"] = *story.loop;
+    if (!replayed.divergence.empty()) json["divergence"] = replayed.divergence;
+    report::print(json);
+  } else {
+    say(fmt::format("{} on {}\n  pod: {}\n{}: {}\n{}{}\n", printable(stored.scenario),
+                    cluster.describe(), printable(stored.config.pod.describe()), property.name,
+                    property.meaning, report::storyText(story), printable(ending)));
+  }
+  if (!failure.empty()) throw InputError(printable(failure));
+  return replayed.reachesGoal && !witness ? Exit::violated : Exit::fine;
+}
+
+const Registration registration(
+    {"replay", "Take a trace's steps again, on its own release or another",
+     clusterOptions({{"TRACE", "", "An ITF file from `check --out`", false, true}, jsonOption()}),
+     replay});
+
+}  // namespace
+}  // namespace podproof::cli

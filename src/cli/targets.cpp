@@ -1,0 +1,131 @@
+#include "cli/targets.hpp"
+
+#include <algorithm>
+
+#include "scenario/manifest.hpp"
+#include "scenario/scenario.hpp"
+#include "support/text.hpp"
+
+namespace podproof::cli {
+namespace {
+
+using model::Bounds;
+
+model::Budget budgetFrom(const Arguments& arguments, const std::string& option) {
+  return within(option, [&] { return scenario::parseBudget(arguments.text(option)); });
+}
+
+void adjustBounds(const Arguments& arguments, Bounds& bounds) {
+  if (arguments.has("--restarts")) bounds.restarts = budgetFrom(arguments, "--restarts");
+  if (arguments.has("--max-faults")) bounds.totalFaults = budgetFrom(arguments, "--max-faults");
+  if (arguments.has("--faults"))
+    within("--faults", [&] { scenario::setFaults(bounds, arguments.list("--faults")); });
+}
+
+check::Job jobFrom(const Arguments& arguments, const std::string& name, model::Config config,
+                   std::vector<std::string> properties) {
+  if (arguments.has("--no-reduce")) config.reduce = model::Reductions::none();
+  for (const std::string& reduction : arguments.list("--without-reduction")) {
+    within("--without-reduction", [&] {
+      config.reduce.*findByName(model::reductionTable(), "reduction", reduction).enabled = false;
+    });
+  }
+  if (arguments.has("--property")) properties = arguments.list("--property");
+  properties = within("--property", [&] { return scenario::expandProperties(properties); });
+  if (properties.empty())
+    throw InputError(
+        "--property: no property is named; `podproof list properties` has the choices");
+  return {name, std::move(config), check::propertiesNamed(properties)};
+}
+
+void addScenario(const Arguments& arguments, const scenario::Scenario& scenario,
+                 std::vector<Target>& targets) {
+  Bounds bounds = scenario.bounds;
+  adjustBounds(arguments, bounds);
+  for (const model::PodShape& pod : scenario.pods) {
+    targets.push_back(
+        {jobFrom(arguments, scenario.name, {arguments.cluster(), pod, bounds, scenario.reduce},
+                 scenario.properties)});
+  }
+}
+
+bool canRestart(const model::Config& config) {
+  return std::ranges::any_of(
+      config.all(), [&](std::size_t i) { return config.policy(i) != model::Policy::Never; });
+}
+
+Target manifestTarget(const Arguments& arguments, const scenario::Workload& workload) {
+  Bounds asked;
+  for (const model::FaultInfo& fault : model::faultTable()) {
+    if (fault.id != model::Fault::deadline || workload.hasDeadline) asked.faults[fault.id] = {};
+  }
+  adjustBounds(arguments, asked);
+  Target target{jobFrom(arguments, workload.name, {arguments.cluster(), workload.pod, asked},
+                        {"guarantees", "assumptions"})};
+  target.ignoredFields = workload.ignored;
+
+  // Faults that are named must all get their turn before anything is said to hold.
+  const model::Budget most = asked.mostFaults();
+  const bool faultsPinned = arguments.has("--max-faults");
+  for (const auto& [restarts, faults] :
+       {std::pair{0, 0}, {0, 1}, {1, 1}, {2, 1}, {2, 2}, {3, 2}, {3, 3}, {3, most.value_or(3)}}) {
+    Bounds bounds = asked;
+    if (!arguments.has("--restarts"))
+      bounds.restarts = canRestart(target.job.config) ? restarts : 0;
+    if (!faultsPinned) bounds.totalFaults = std::min(faults, most.value_or(faults));
+    const bool repeats = !target.ladder.empty() &&
+                         target.ladder.back().restarts == bounds.restarts &&
+                         target.ladder.back().totalFaults == bounds.totalFaults;
+    if (!repeats) target.ladder.push_back(bounds);
+    if (faults == 1 && restarts == 0 && arguments.has("--faults"))
+      target.needed = target.ladder.size() - 1;
+  }
+  return target;
+}
+
+}  // namespace
+
+std::vector<Option> targetOptions(const std::vector<Option>& others) {
+  std::vector<Option> options = {
+      {"MANIFEST", "", "A file of workloads or scenarios, YAML or JSON; - is standard input"},
+      {"--scenario", "S", "A built-in scenario, or a scenario file; see `list scenarios`", true},
+      {"--property", "P",
+       "A property, or guarantees, assumptions or witnesses; see `list properties`", true},
+      {"--faults", "F,..",
+       "The faults that can happen: NAME, NAME=COUNT, all or none; see `list faults`", true},
+      {"--max-faults", "N", "How many faults one run can have, or unlimited"},
+      {"--restarts", "N", "How many crashes that lead to a restart one run can have, or unlimited"},
+      {"--no-reduce", "", "Turn every reduction off"},
+      {"--without-reduction", "R", "Turn one reduction off; see `list reductions`", true}};
+  options.insert(options.end(), others.begin(), others.end());
+  return options;
+}
+
+std::vector<Target> scenarioTargets(const Arguments& arguments,
+                                    const std::vector<std::string>& names) {
+  std::vector<Target> targets;
+  for (const std::string& name : names) {
+    addScenario(arguments, within("--scenario", [&] { return scenario::findScenario(name); }),
+                targets);
+  }
+  return targets;
+}
+
+std::vector<Target> targetsFrom(const Arguments& arguments, std::vector<std::string>& notes) {
+  std::vector<Target> targets = scenarioTargets(arguments, arguments.all("--scenario"));
+  if (!arguments.has("MANIFEST")) return targets;
+  const std::string path = arguments.text("MANIFEST");
+  const std::vector<scenario::Value> documents = scenario::readDocuments(path);
+  if (!documents.empty() && scenario::isScenario(documents.front())) {
+    for (const scenario::Value& document : documents)
+      addScenario(arguments, scenario::readScenario(document), targets);
+    return targets;
+  }
+  const scenario::Manifest manifest = scenario::readManifest(path, documents, arguments.cluster());
+  notes = manifest.notes;
+  for (const scenario::Workload& workload : manifest.workloads)
+    targets.push_back(manifestTarget(arguments, workload));
+  return targets;
+}
+
+}  // namespace podproof::cli

@@ -1,0 +1,26 @@
+// From a manifest, a scenario and the options that adjust them, to jobs for the checker.
+#pragma once
+
+#include "check/check.hpp"
+#include "cli/command.hpp"
+
+namespace podproof::cli {
+
+struct Target {
+  check::Job job;
+  /// For a manifest: ever wider bounds, and the first that answer what was asked.
+  std::vector<model::Bounds> ladder;
+  std::size_t needed = 0;
+  std::vector<std::string> ignoredFields;
+};
+
+/// MANIFEST, --scenario, --property, --faults, --max-faults, --restarts and the reductions.
+std::vector<Option> targetOptions(const std::vector<Option>& others);
+
+/// Empty if neither a manifest nor a scenario is given. `notes` receives what the user should know.
+std::vector<Target> targetsFrom(const Arguments& arguments, std::vector<std::string>& notes);
+/// The targets of built-in scenarios, adjusted by the options.
+std::vector<Target> scenarioTargets(const Arguments& arguments,
+                                    const std::vector<std::string>& names);
+
+}  // namespace podproof::cli

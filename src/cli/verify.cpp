@@ -1,0 +1,144 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cli/limits.hpp"
+#include "model/names.hpp"
+#include "report/json.hpp"
+#include "scenario/scenario.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace podproof::cli {
+namespace {
+
+using check::Verdict;
+using Status = JunitCase::Status;
+
+class Verifier {
+ public:
+  explicit Verifier(const Arguments& arguments)
+      : text_(!arguments.has("--json")), limits_(limitsFrom(arguments)) {}
+
+  void verify(const scenario::Scenario& scenario, const scenario::Expectation& expectation) {
+    const Verdict expected = expectation.violated ? Verdict::violated : Verdict::holds;
+    JunitCase test{scenario.name, expectation.cluster.describe()};
+    std::size_t states = 0;
+    std::string outcome = model::nameOf(expected);
+    for (const model::PodShape& pod : scenario.pods) {
+      const check::Job job{scenario.name,
+                           {expectation.cluster, pod, scenario.bounds, scenario.reduce},
+                           check::propertiesNamed(scenario.properties)};
+      const check::Run run = check::runJob(job, check::Engine::explicitStates,
+                                           Progress(limits_, scenario.name).limits());
+      states += run.states;
+      for (const check::Result& result : run.results) {
+        report::Json json{{"scenario", scenario.name},
+                          {"property", result.property->name},
+                          {"verdict", model::nameOf(result.verdict)},
+                          {"expected", model::nameOf(expected)},
+                          {"pod", pod.describe()}};
+        json.update(report::header(expectation.cluster));
+        json.erase("version");
+        if (result.trace) json["steps"] = result.trace->path.actions.size();
+        results_.push_back(std::move(json));
+        if (result.verdict == expected) continue;
+        if (test.status != Status::failed)
+          test.status = result.verdict == Verdict::inconclusive ? Status::error : Status::failed;
+        outcome = test.message =
+            test.status == Status::failed ? "expected: " + model::nameOf(expected) : "inconclusive";
+        test.details +=
+            fmt::format("  {} for the pod {}: {}\n", result.property->name,
+                        printable(pod.describe()), report::verdictText(result, run.cutoff)) +
+            report::traceText(result);
+      }
+    }
+    states_ += states;
+    if (text_) {
+      say(fmt::format("  {:<5}{:<24}{:<10}{:>11} states  {}\n{}",
+                      test.status == Status::passed ? "ok" : "FAIL", printable(scenario.name),
+                      outcome, withCommas(states), test.name,
+                      test.status == Status::failed ? test.details : ""));
+    }
+    tests_.push_back(std::move(test));
+  }
+
+  void difftest() {
+    if (text_) say("\nThe status manager against the model of reference\n");
+    const std::unique_ptr<difftest::Subject> subject = difftest::ourManager();
+    for (const difftest::Suite& suite : difftest::suitesFor({})) {
+      suites_.push_back(
+          difftest::runSuite(suite, *subject, Progress(limits_, suite.name).limits()));
+      tests_.push_back(report::junitCase(suites_.back()));
+      if (text_) say(report::suiteText(suites_.back()));
+    }
+  }
+
+  Exit finish(const Arguments& arguments) const {
+    const auto count = [&](Status status) {
+      return std::ranges::count(tests_, status, &JunitCase::status);
+    };
+    if (text_) {
+      say(fmt::format(
+          "\n{} passed, {} failed{}\n", count(Status::passed), count(Status::failed),
+          count(Status::error) > 0 ? fmt::format(", {} inconclusive", count(Status::error)) : ""));
+    } else {
+      report::Json json{{"version", 1},
+                        {"passed", count(Status::passed)},
+                        {"failed", count(Status::failed)},
+                        {"inconclusive", count(Status::error)},
+                        {"states", states_},
+                        {"results", results_}};
+      if (!suites_.empty()) report::addSuites(json["difftest"], suites_);
+      report::print(json);
+    }
+    if (arguments.has("--junit"))
+      writeFile(arguments.text("--junit"), toJunit("podproof verify", tests_));
+    return count(Status::failed) > 0  ? Exit::violated
+           : count(Status::error) > 0 ? Exit::inconclusive
+                                      : Exit::fine;
+  }
+
+ private:
+  bool text_;
+  ir::Limits limits_;
+  std::size_t states_ = 0;
+  report::Json results_ = report::Json::array();
+  std::vector<difftest::SuiteResult> suites_;
+  std::vector<JunitCase> tests_;
+};
+
+Exit verify(const Arguments& arguments) {
+  std::vector<scenario::Scenario> scenarios;
+  for (const char* option : {"SCENARIO", "--scenario"}) {
+    for (const std::string& name : arguments.all(option)) {
+      scenarios.push_back(scenario::findScenario(name));
+      if (scenarios.back().expectations.empty())
+        throw InputError(printable(name) + ": has no verdicts under `expect` to verify");
+    }
+  }
+  const bool everything = scenarios.empty();
+  if (everything) scenarios = scenario::builtInScenarios();
+
+  Verifier verifier(arguments);
+  if (!arguments.has("--json"))
+    say("Scenarios against their expected verdicts, within their bounds\n");
+  for (const scenario::Scenario& scenario : scenarios) {
+    for (const scenario::Expectation& expectation : scenario.expectations)
+      verifier.verify(scenario, expectation);
+  }
+  if (everything) verifier.difftest();
+  return verifier.finish(arguments);
+}
+
+const Registration registration(
+    {"verify", "Check the scenarios against their expected verdicts, and run difftest",
+     limitOptions({{"SCENARIO", "", "Verify only these: built-in names or files", true},
+                   {"--scenario", "S", "The same", true},
+                   junitOption(),
+                   jsonOption()}),
+     verify});
+
+}  // namespace
+}  // namespace podproof::cli

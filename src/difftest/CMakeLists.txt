@@ -1,0 +1,1 @@
+podproof_room(difftest USES check graph ir model protocol search support)

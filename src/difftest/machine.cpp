@@ -1,0 +1,66 @@
+#include "difftest/machine.hpp"
+
+#include <map>
+
+#include "search/observe.hpp"
+
+namespace podproof::difftest {
+
+Machine machineOf(const model::Config& config, const ir::Limits& limits) {
+  const model::Model model(config);
+  ir::System system = model.system();
+  std::vector<search::Observation> observations;
+  for (std::size_t step = 0; step < model.steps().size(); ++step) {
+    for (const model::CallMade& made : model.after(step).calls) {
+      // A restart is the protocol's reset, with which every walk begins.
+      if (made.call.kind.value() == model::CallKind::restart) continue;
+      Transition transition(config.pod.containers.size());
+      transition.before = made.before;
+      transition.call = made.call;
+      transition.after = made.after;
+      observations.push_back({system.expressions.both(system.actions[step].guard, made.made.id()),
+                              ir::flatten(transition)});
+    }
+  }
+  search::Observed observed = search::observe(system, observations, limits);
+  Machine machine{{}, {}, std::move(observed.rows), observed.states, observed.cutoff};
+  if (machine.cutoff != ir::Cutoff::none) return {{}, {}, {}, observed.states, observed.cutoff};
+
+  // The rows are sorted, so those of one state are together, and the empty state's are first.
+  const auto width = std::ssize(ir::flatten(model.before().manager));
+  std::map<ir::Valuation, graph::Vertex> vertices;
+  const auto vertexOf = [&](auto first) {
+    return vertices.try_emplace(ir::Valuation(first, first + width), vertices.size()).first->second;
+  };
+  machine.edges.starts.clear();
+  for (std::uint32_t row = 0; row < machine.transitions.size(); ++row) {
+    if (vertexOf(machine.transitions[row].begin()) == machine.edges.starts.size())
+      machine.edges.starts.push_back(row);
+    machine.labels.emplace_back(0, row);
+  }
+  for (const ir::Valuation& row : machine.transitions)
+    machine.edges.targets.push_back(vertexOf(row.end() - width));
+  machine.edges.starts.resize(vertices.size() + 1, machine.transitions.size());
+  return machine;
+}
+
+Machine interleaved(const Machine& one) {
+  Machine two{{}, {}, one.transitions, one.modelStates, one.cutoff};
+  const auto size = static_cast<graph::Vertex>(one.edges.vertices());
+  for (graph::Vertex both = 0; both < size * size; ++both) {
+    const std::array<graph::Vertex, 2> states{both / size, both % size};
+    for (const std::uint8_t pod : {0, 1}) {
+      for (std::size_t edge = one.edges.starts[states[pod]];
+           edge < one.edges.starts[states[pod] + 1]; ++edge) {
+        std::array<graph::Vertex, 2> next = states;
+        next[pod] = one.edges.targets[edge];
+        two.edges.targets.push_back(next[0] * size + next[1]);
+        two.labels.emplace_back(pod, one.labels[edge].second);
+      }
+    }
+    two.edges.starts.push_back(two.labels.size());
+  }
+  return two;
+}
+
+}  // namespace podproof::difftest

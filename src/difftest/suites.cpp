@@ -1,0 +1,77 @@
+#include "difftest/suites.hpp"
+
+namespace podproof::difftest {
+namespace {
+
+using namespace model;
+
+ContainerShape server(const char* name, Role role = Role::app) {
+  ContainerShape shape{name, role};
+  shape.finishes = false;
+  return shape;
+}
+
+ContainerShape succeeding(const char* name, Role role = Role::app) {
+  ContainerShape shape{name, role};
+  shape.canFail = false;
+  return shape;
+}
+
+ContainerShape probed(ContainerShape shape, std::vector<Answer> ContainerShape::*probe) {
+  shape.*probe = {Answer::ok, Answer::error};
+  return shape;
+}
+
+}  // namespace
+
+// The number of transitions is the product of what is varied, so each suite varies a few things.
+std::vector<Suite> suitesFor(const Cluster& cluster) {
+  using enum Fault;
+  using enum Policy;
+  std::vector<Suite> suites;
+  const auto add = [&](const char* name, const PodShape& pod, int restarts,
+                       const std::vector<Fault>& faults, int total = 1) -> Suite& {
+    Config config{cluster, pod, {restarts, {}, total}};
+    for (const Fault fault : faults) config.bounds.faults[fault] = 1;
+    config.reduce.alwaysResend = false;
+    return suites.emplace_back(Suite{name, config, {{"web", "uid-1"}}});
+  };
+  const ContainerShape app{"app"};
+  const ContainerShape setup{"setup", Role::init};
+
+  add("every-interleaving", {Never, {app}}, 0, {gracefulDelete, eviction})
+      .config.reduce.mergedSteps = false;
+  add("api-failures", {Never, {succeeding("app")}}, 0, {gracefulDelete, apiOutage}, 2);
+  add("other-writers", {Never, {app}}, 0, {heartbeatGap, nodeDeleted, recreate, forceDelete});
+  add("ended-by-kubelet", {Always, {server("app")}}, 0, {eviction, deadline, rejection});
+  add("restarts", {Always, {app}}, 2, {}, 0);
+  add("restart-and-delete", {OnFailure, {app}}, 1, {gracefulDelete});
+  add("runtime-faults", {Never, {app}}, 0, {lostRecords, failedStart, kubeletRestart, reboot});
+  add("lost-and-deleted", {Always, {server("app")}}, 0, {lostRecords, gracefulDelete}, 2);
+  add("lost-after-restart", {Always, {app}}, 1, {lostRecords});
+  add("init", {Never, {setup, app}}, 0, {gracefulDelete, lostRecords});
+  add("init-again", {OnFailure, {succeeding("setup", Role::init), server("app")}}, 0, {reboot});
+  add("two-inits",
+      {Never, {succeeding("first", Role::init), succeeding("second", Role::init), server("app")}},
+      0, {gracefulDelete});
+  add("sidecar", {Never, {{"proxy", Role::sidecar}, succeeding("app")}}, 1, {}, 0);
+  add("sidecar-startup",
+      {Always, {probed(server("proxy", Role::sidecar), &ContainerShape::startup), server("app")}},
+      0, {reboot});
+  add("two-apps", {Never, {{"worker"}, app}}, 0, {lostRecords});
+  add("readiness",
+      {Always,
+       {probed(probed(server("app"), &ContainerShape::readiness), &ContainerShape::liveness)}},
+      1, {}, 0);
+  add("probes-and-restart",
+      {Always,
+       {probed(probed(server("app"), &ContainerShape::readiness), &ContainerShape::startup)}},
+      0, {kubeletRestart});
+  add("readiness-gate", {Always, {server("app")}, true}, 0, {heartbeatGap});
+
+  add("two-pods", {Always, {server("app")}}, 0, {apiOutage}).pods.push_back({"database", "uid-2"});
+  add("reused-name", {Always, {server("app")}}, 0, {recreate}).pods.push_back({"web", "uid-2"});
+  return suites;
+}
+
+}  // namespace podproof::difftest

@@ -1,0 +1,196 @@
+#include "report/text.hpp"
+
+#include <fmt/core.h>
+
+#include "model/names.hpp"
+
+namespace podproof::report {
+namespace {
+
+using check::Verdict;
+using model::nameOf;
+
+std::string cutoffText(ir::Cutoff cutoff) {
+  if (cutoff == ir::Cutoff::interrupt) return "interrupted";
+  return fmt::format("stopped at the {} limit", nameOf(cutoff));
+}
+
+std::string labelled(std::string_view label, const std::string& text) {
+  return fmt::format("        {:<16}{}\n", std::string(label) + ":", printable(text));
+}
+
+/// Breaks a long list into indented lines.
+std::string wrapped(const std::string& label, const std::vector<std::string>& items) {
+  std::string text = "  " + label + ":";
+  std::size_t lineStart = 0;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (text.size() - lineStart + items[i].size() > 98) {
+      lineStart = text.size();
+      text += "\n   ";
+    }
+    text += " " + printable(items[i]) + (i + 1 < items.size() ? "," : "");
+  }
+  return text + "\n";
+}
+
+std::string mismatchText(const difftest::Mismatch& mismatch) {
+  std::string text;
+  for (std::size_t i = 0; i < mismatch.calls.size(); ++i)
+    text += fmt::format("  {:3}. {}\n", i + 1, printable(mismatch.calls[i]));
+  const auto& [field, expected, actual] = mismatch.difference;
+  return text + fmt::format("       {}: the model has {}, the implementation {}\n",
+                            printable(field), printable(expected), printable(actual));
+}
+
+}  // namespace
+
+std::string storyText(const check::Story& story) {
+  std::string text;
+  std::string api = "Pending";
+  for (std::size_t i = 0; i < story.scenes.size(); ++i) {
+    const check::Scene& scene = story.scenes[i];
+    if (story.loop == i) text += "  These steps then repeat for ever:\n";
+    text += printable(
+                fmt::format("  {:3}. {} {}  [{}]", i + 1, scene.actor, scene.text, scene.source)) +
+            "\n";
+    for (const auto& [place, now] : scene.changes) text += labelled(printable(place), now);
+    if (scene.api != api || i + 1 == story.scenes.size()) {
+      text += labelled("API shows", scene.api) + labelled("in truth", scene.truth);
+    }
+    api = scene.api;
+  }
+  if (story.loop == story.scenes.size())
+    text += "  Nothing more has to happen: it stays so for ever.\n";
+  return text;
+}
+
+std::string verdictText(const check::Result& result, ir::Cutoff cutoff) {
+  const bool witness = result.property->standing == model::Standing::witness;
+  const std::string& verdict = nameOf(result.verdict);
+  if (result.trace)
+    return verdict + (witness ? ": reached in " : " in ") +
+           counted(result.trace->path.actions.size(), "step");
+  if (result.verdict == Verdict::holds) return verdict;
+  if (result.verdict == Verdict::violated) return verdict + ": never reached";
+  std::vector<std::string> parts;
+  if (result.verdict == Verdict::inconclusive) {
+    const bool unsupported = result.property->recurs != nullptr &&
+                             (cutoff == ir::Cutoff::depth || cutoff == ir::Cutoff::none);
+    parts.push_back(unsupported ? "it needs a search of all states" : cutoffText(cutoff));
+  }
+  if (result.clearTo)
+    parts.push_back((witness ? "not reached within " : "no violation within ") +
+                    counted(*result.clearTo, "step"));
+  return verdict + ": " + join(parts, "; ");
+}
+
+std::string traceText(const check::Result& result) {
+  if (!result.trace) return {};
+  const model::Property& property = *result.property;
+  return fmt::format("{} ({}): {}\n  with {}\n", property.name, nameOf(property.standing),
+                     property.meaning, result.bounds.describe()) +
+         storyText(check::tell(*result.trace->model, result.trace->path));
+}
+
+std::string runText(const check::Run& run, const TracePaths& paths,
+                    const std::function<bool(const check::Result&)>& told) {
+  const model::Config& config = run.job.config;
+  std::string text = fmt::format("{} on {}\n  pod: {}\n  bounds: {}\n", printable(run.job.scenario),
+                                 config.cluster.describe(), printable(config.pod.describe()),
+                                 config.bounds.describe());
+  if (run.states > 0)
+    text += fmt::format("  explored: {}, {}\n", counted(run.states, "state"),
+                        counted(run.transitions, "transition"));
+  if (run.unfinished)
+    text += fmt::format("  not finished ({}): {}\n", cutoffText(run.cutoff),
+                        run.unfinished->describe());
+  if (run.neverFired && !run.neverFired->empty())
+    text += wrapped("steps that never happened", *run.neverFired);
+  if (!run.ignoredFields.empty())
+    text += wrapped("fields that the model ignores", run.ignoredFields);
+
+  text += "\n";
+  std::string stories;
+  bool untold = false;
+  for (std::size_t i = 0; i < run.results.size(); ++i) {
+    const check::Result& result = run.results[i];
+    text += fmt::format("  {:<11}{:<33}{}\n", nameOf(result.property->standing),
+                        result.property->name, verdictText(result, run.cutoff));
+    if (!paths[i].empty()) text += fmt::format("  {:<44}{}\n", "", printable(paths[i]));
+    if (result.trace && told(result)) stories += "\n" + traceText(result);
+    untold = untold || (result.trace && result.verdict == Verdict::violated && !told(result));
+  }
+  if (untold)
+    text +=
+        "\n  Upstream does not promise an assumption. --property NAME shows the steps that break "
+        "it.\n";
+  return text + stories;
+}
+
+std::string suiteText(const difftest::SuiteResult& result) {
+  const std::string state = result.mismatch                     ? "MISMATCH"
+                            : result.cutoff != ir::Cutoff::none ? cutoffText(result.cutoff)
+                                                                : "agrees";
+  const std::string line =
+      fmt::format("  {:<20}{:>8} of {:>8} transitions, {:>6} manager states: {}\n", result.name,
+                  withCommas(result.covered), withCommas(result.total),
+                  withCommas(result.managerStates), state);
+  return result.mismatch ? line + mismatchText(*result.mismatch) : line;
+}
+
+std::string shadowText(const check::Trace& trace, const difftest::Shadow& shadow,
+                       const std::string& subject) {
+  const std::string release = trace.model->config().cluster.kubelet().name();
+  std::string text = fmt::format("{} on {}, beside {}\n{}: {}\n\n", printable(trace.scenario),
+                                 trace.model->config().cluster.describe(), printable(subject),
+                                 trace.property->name, trace.property->meaning);
+  difftest::ShadowStep last{0, "", {}, {"empty", "empty"}, {"Pending", "Pending"}};
+  for (const difftest::ShadowStep& step : shadow.steps) {
+    text += fmt::format("  {:>4} {}\n", step.number > 0 ? std::to_string(step.number) + "." : "",
+                        printable(step.text));
+    for (const std::string& call : step.calls) text += labelled("call", call);
+    const auto beside = [&](const std::string& what, const auto& now, const auto& before) {
+      if (now == before) return;
+      if (now[0] == now[1]) {
+        text += labelled(what + ", both", now[0]);
+      } else {
+        text += labelled(what + ", " + release, now[0]) + labelled(what + ", subject", now[1]);
+      }
+    };
+    beside("cache", step.cache, last.cache);
+    beside("API", step.api, last.api);
+    last = step;
+  }
+  if (!shadow.mistake)
+    return text +
+           fmt::format("\n{} breaks {}; the subject does not.\n", release, trace.property->name);
+  return text + fmt::format("\nThe subject breaks {} too.\n", trace.property->name);
+}
+
+JunitCase junitCase(const difftest::SuiteResult& result) {
+  JunitCase test{"difftest", result.name};
+  if (result.mismatch) {
+    test = {"difftest", result.name, JunitCase::Status::failed, result.mismatch->difference.field,
+            mismatchText(*result.mismatch)};
+  } else if (result.covered < result.total || result.cutoff != ir::Cutoff::none) {
+    test.status = JunitCase::Status::error;
+    test.message = "not every transition was tried";
+  }
+  return test;
+}
+
+JunitCase junitCase(const check::Run& run, const check::Result& result, bool matters) {
+  const std::string verdict = verdictText(result, run.cutoff);
+  const model::Config& config = run.job.config;
+  JunitCase test{
+      run.job.scenario,
+      fmt::format("{} [{}; {}]", result.property->name, config.cluster.describe(),
+                  config.pod.describe()),
+      JunitCase::Status::passed, verdict,
+      verdict + "\n" + (result.trace ? traceText(result) : "with " + result.bounds.describe())};
+  if (result.verdict == Verdict::violated && matters) test.status = JunitCase::Status::failed;
+  if (result.verdict == Verdict::inconclusive) test.status = JunitCase::Status::error;
+  return test;
+}
+
+}  // namespace podproof::report

@@ -1,0 +1,31 @@
+// Reports for people. Text from users is made printable here.
+#pragma once
+
+#include "check/story.hpp"
+#include "difftest/difftest.hpp"
+#include "difftest/shadow.hpp"
+#include "support/junit.hpp"
+
+namespace podproof::report {
+
+std::string storyText(const check::Story& story);
+/// The verdict with what qualifies it: "violated in 9 steps".
+std::string verdictText(const check::Result& result, ir::Cutoff cutoff);
+/// The property, its meaning, and the steps that break it.
+std::string traceText(const check::Result& result);
+
+/// Where the trace of each result of a run was written; empty for none.
+using TracePaths = std::vector<std::string>;
+/// `told` says which results have their steps printed.
+std::string runText(const check::Run& run, const TracePaths& paths,
+                    const std::function<bool(const check::Result&)>& told);
+
+std::string suiteText(const difftest::SuiteResult& result);
+std::string shadowText(const check::Trace& trace, const difftest::Shadow& shadow,
+                       const std::string& subject);
+
+JunitCase junitCase(const difftest::SuiteResult& result);
+/// A violation is a failure only if it `matters`.
+JunitCase junitCase(const check::Run& run, const check::Result& result, bool matters);
+
+}  // namespace podproof::report
