@@ -36,15 +36,15 @@ Probe decodeProbe(const Field& object) {
   return probe;
 }
 
-RestartRule decodeRestartRule(const Field& object) {
-  RestartRule rule{.restartsAll = object.textOf("action") == "RestartAllContainers"};
+void decodeRestartRule(const Field& object, RestartRule& rule) {
+  rule.restartsAll = object.textOf("action") == "RestartAllContainers";
   if (const auto codes = object.find("exitCodes")) {
     rule.negated = codes->textOf("operator") == "NotIn";
     if (const auto values = codes->find("values")) {
-      rule.exitCodes = values->list([](const Field& value) { return value.integer(); });
+      values->readList(rule.exitCodes,
+                       [](const Field& value, int& code) { code = value.integer(); });
     }
   }
-  return rule;
 }
 
 void decodeResources(const Field& object, Resources& resources) {
@@ -60,19 +60,17 @@ void decodeResources(const Field& object, Resources& resources) {
   });
 }
 
-Container decodeContainer(const Field& object) {
-  Container container;
+void decodeContainer(const Field& object, Container& container) {
   object.forEachMember([&](const Field& field) {
     if (field.is("name")) container.name = field.text();
     if (field.is("image")) container.image = field.text();
     if (field.is("resources")) decodeResources(field, container.resources);
     if (field.is("restartPolicy")) container.restartPolicy = decodePolicy(field);
-    if (field.is("restartPolicyRules")) container.restartRules = field.list(decodeRestartRule);
+    if (field.is("restartPolicyRules")) field.readList(container.restartRules, decodeRestartRule);
     if (field.is("startupProbe")) container.startupProbe = decodeProbe(field);
     if (field.is("readinessProbe")) container.readinessProbe = decodeProbe(field);
     if (field.is("livenessProbe")) container.livenessProbe = decodeProbe(field);
   });
-  return container;
 }
 
 void decodeState(const Field& object, ContainerState& state) {
@@ -93,8 +91,7 @@ void decodeState(const Field& object, ContainerState& state) {
   });
 }
 
-ContainerStatus decodeContainerStatus(const Field& object) {
-  ContainerStatus status;
+void decodeContainerStatus(const Field& object, ContainerStatus& status) {
   object.forEachMember([&](const Field& field) {
     if (field.is("name")) status.name = field.text();
     if (field.is("state")) decodeState(field, status.state);
@@ -105,11 +102,9 @@ ContainerStatus decodeContainerStatus(const Field& object) {
     if (field.is("started")) status.started = field.boolean();
     if (field.is("resources")) decodeResources(field, status.resources);
   });
-  return status;
 }
 
-Condition decodeCondition(const Field& object) {
-  Condition condition;
+void decodeCondition(const Field& object, Condition& condition) {
   object.forEachMember([&](const Field& field) {
     if (field.is("type")) condition.type = field.text();
     if (field.is("reason")) condition.reason = field.text();
@@ -119,7 +114,6 @@ Condition decodeCondition(const Field& object) {
       condition.isTrue = status == "True" || status == "true";
     }
   });
-  return condition;
 }
 
 void decodeManagedFields(const Field& entries, Event& event) {
@@ -152,15 +146,16 @@ void decodeMetadata(const Field& metadata, Event& event) {
       event.mirror = field.find("kubernetes.io/config.mirror").has_value();
     if (field.is("managedFields")) decodeManagedFields(field, event);
     if (field.is("finalizers")) {
-      event.finalizers = field.list([](const Field& finalizer) { return finalizer.text(); });
+      field.readList(event.finalizers,
+                     [](const Field& value, std::string& name) { name = value.text(); });
     }
   });
 }
 
 void decodeSpec(const Field& spec, Event& event) {
   spec.forEachMember([&](const Field& field) {
-    if (field.is("containers")) event.containers = field.list(decodeContainer);
-    if (field.is("initContainers")) event.initContainers = field.list(decodeContainer);
+    if (field.is("containers")) field.readList(event.containers, decodeContainer);
+    if (field.is("initContainers")) field.readList(event.initContainers, decodeContainer);
     if (field.is("nodeName")) event.nodeName = field.text();
     if (field.is("restartPolicy")) event.restartPolicy = decodePolicy(field);
     if (field.is("activeDeadlineSeconds")) event.activeDeadlineSeconds = field.integer();
@@ -169,8 +164,9 @@ void decodeSpec(const Field& spec, Event& event) {
       event.terminationGracePeriodSeconds = field.integer();
     }
     if (field.is("readinessGates")) {
-      event.readinessGates =
-          field.list([](const Field& gate) { return std::string(gate.textOf("conditionType")); });
+      field.readList(event.readinessGates, [](const Field& gate, std::string& type) {
+        type = gate.textOf("conditionType");
+      });
     }
   });
 }
@@ -182,10 +178,11 @@ void decodeStatus(const Field& status, Event& event) {
     if (field.is("podIP")) event.podIP = field.text();
     if (field.is("resize")) event.resize = field.text();
     if (field.is("startTime")) event.startTime = field.time();
-    if (field.is("conditions")) event.conditions = field.list(decodeCondition);
-    if (field.is("containerStatuses")) event.containerStatuses = field.list(decodeContainerStatus);
+    if (field.is("conditions")) field.readList(event.conditions, decodeCondition);
+    if (field.is("containerStatuses"))
+      field.readList(event.containerStatuses, decodeContainerStatus);
     if (field.is("initContainerStatuses")) {
-      event.initContainerStatuses = field.list(decodeContainerStatus);
+      field.readList(event.initContainerStatuses, decodeContainerStatus);
     }
   });
 }

@@ -178,6 +178,8 @@ bool Documents::decode(const Field& object, Event& event) {
 
 // kubectl sorts keys, so `phase`, `startTime` and an event's `type` come near the end.
 bool Documents::looksTruncated(const Event& event) {
+  // A manifest: in a pod from the API, `uid` comes before the spec.
+  if (event.uid.empty() && !event.containers.empty()) return false;
   const Habits before = file_.habits;
   Habits& now = file_.habits;
   now.typed = event.type != EventType::untyped && event.type != EventType::listed;

@@ -26,8 +26,7 @@ std::string_view Field::textOf(std::string_view key) const {
   return value_[key].get(member) == SUCCESS ? member : std::string_view();
 }
 
-std::string Field::text() const {
-  if (std::string_view string; value_.get(string) == SUCCESS) return std::string(string);
+std::string Field::scalarAsText() const {
   if (std::int64_t whole = 0; value_.get(whole) == SUCCESS) return std::to_string(whole);
   if (double number = 0; value_.get(number) == SUCCESS) return fmt::format("{}", number);
   if (bool truth = false; value_.get(truth) == SUCCESS) return truth ? "true" : "false";

@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,7 +20,10 @@ class Field {
                  const Field* parent = nullptr)
       : value_(value), key_(key), parent_(parent) {}
 
-  bool is(std::string_view key) const { return key_ == key; }
+  /// Comparing a known number of bytes needs no call; this runs a thousand times for each event.
+  bool is(std::string_view key) const {
+    return key_.size() == key.size() && std::memcmp(key_.data(), key.data(), key.size()) == 0;
+  }
   bool isObject() const { return value_.is_object(); }
   bool isArray() const { return value_.is_array(); }
 
@@ -29,7 +33,10 @@ class Field {
   std::string_view textOf(std::string_view key) const;
 
   /// These throw InputError for a value of another kind.
-  std::string text() const;
+  std::string text() const {
+    std::string_view string;
+    return value_.get(string) == simdjson::SUCCESS ? std::string(string) : scalarAsText();
+  }
   int integer() const;
   bool boolean() const;
   Time time() const;
@@ -52,19 +59,19 @@ class Field {
     }
   }
 
-  /// The elements, each made by `decode`.
-  template <class Decode>
-  auto list(Decode decode) const {
-    std::vector<decltype(decode(*this))> entries;
+  /// Replaces `entries` by the elements, each filled in by `decode`.
+  template <class Entry, class Decode>
+  void readList(std::vector<Entry>& entries, Decode decode) const {
+    entries.clear();
     entries.reserve(checkedSize());
-    forEachElement([&](const Field& element) { entries.push_back(decode(element)); });
-    return entries;
+    forEachElement([&](const Field& element) { decode(element, entries.emplace_back()); });
   }
 
   /// Throws "<path>: expected <expected>, found <this value>".
   [[noreturn]] void refuse(std::string_view expected) const;
 
  private:
+  std::string scalarAsText() const;
   std::string path() const;
   std::size_t checkedSize() const;
 

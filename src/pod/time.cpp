@@ -10,15 +10,11 @@ namespace {
 
 constexpr Time secondsPerDay = 86400;
 
-/// -1 unless there are `count` digits at `at`.
-int digits(std::string_view text, std::size_t at, std::size_t count) {
-  if (at + count > text.size()) return -1;
-  int number = 0;
-  for (const char c : text.substr(at, count)) {
-    if (c < '0' || c > '9') return -1;
-    number = number * 10 + (c - '0');
-  }
-  return number;
+/// -1 unless there are two digits at `at`.
+inline int twoDigits(std::string_view text, std::size_t at) {
+  const auto tens = static_cast<unsigned>(text[at] - '0');
+  const auto ones = static_cast<unsigned>(text[at + 1] - '0');
+  return tens < 10 && ones < 10 ? static_cast<int>(tens * 10 + ones) : -1;
 }
 
 std::optional<int> secondsEastOfUtc(std::string_view zone) {
@@ -26,8 +22,8 @@ std::optional<int> secondsEastOfUtc(std::string_view zone) {
   if (zone.empty() || zone == "Z" || zone == "z") return 0;
   if (zone[0] != '+' && zone[0] != '-') return {};
   if (zone.size() != 5 && (zone.size() != 6 || zone[3] != ':')) return {};
-  const int hours = digits(zone, 1, 2);
-  const int minutes = digits(zone, zone.size() - 2, 2);
+  const int hours = twoDigits(zone, 1);
+  const int minutes = twoDigits(zone, zone.size() - 2);
   if (hours < 0 || minutes < 0) return {};
   return (zone[0] == '-' ? -60 : 60) * (hours * 60 + minutes);
 }
@@ -40,14 +36,15 @@ std::optional<Time> parseTime(std::string_view text) {
       text[16] != ':' || (text[10] != 'T' && text[10] != 't' && text[10] != ' ')) {
     return {};
   }
-  const int year = digits(text, 0, 4);
-  const int month = digits(text, 5, 2);
-  const int day = digits(text, 8, 2);
-  const int hour = digits(text, 11, 2);
-  const int minute = digits(text, 14, 2);
-  const int second = digits(text, 17, 2);
-  if (std::min({year, month, day, hour, minute, second}) < 0) return {};
-  const std::chrono::year_month_day date = std::chrono::year(year) / month / day;
+  const int century = twoDigits(text, 0);
+  const int year = twoDigits(text, 2);
+  const int month = twoDigits(text, 5);
+  const int day = twoDigits(text, 8);
+  const int hour = twoDigits(text, 11);
+  const int minute = twoDigits(text, 14);
+  const int second = twoDigits(text, 17);
+  if ((century | year | month | day | hour | minute | second) < 0) return {};
+  const std::chrono::year_month_day date = std::chrono::year(century * 100 + year) / month / day;
   if (!date.ok() || hour > 23 || minute > 59 || second > 60) return {};
 
   text.remove_prefix(secondsEnd);

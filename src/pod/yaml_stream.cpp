@@ -110,7 +110,7 @@ class YamlStream {
       if (!truncated) documents_.refuse(line, fault->cause);
     }
     // A document that is a bare word holds no pods.
-    if (const auto first = json.find_first_not_of('\n');
+    if (const auto first = json.find_first_not_of("\n ");
         first != npos && (json[first] == '{' || json[first] == '[')) {
       readJsonStream(*openBytes(json), firstLine_, documents_);
     }

@@ -119,7 +119,8 @@ class JsonWriter final : public YAML::EventHandler {
     if (!open_.empty() && open_.back().values > 0) {
       json_ += open_.back().isMap && !expectsKey() ? ':' : ',';
     }
-    for (; static_cast<std::int64_t>(line_) < mark.line; ++line_) json_ += '\n';
+    // Indented, so that no inner value can be taken for the next document.
+    for (; static_cast<std::int64_t>(line_) < mark.line; ++line_) json_ += "\n ";
     return json_.size();
   }
 

@@ -1,0 +1,166 @@
+// The rules against recordings of real kubelets, and against reconstructed bug reports.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <set>
+
+#include "audit/auditor.hpp"
+#include "pod/reader.hpp"
+
+using namespace podproof;
+using namespace podproof::audit;
+namespace fs = std::filesystem;
+
+namespace {
+
+const std::string recordings = DATA_DIR "/recordings/";
+
+std::vector<pod::Event> eventsOf(const std::string& path) {
+  std::vector<pod::Event> events;
+  pod::readEvents({path}, [&](const pod::Event& event) { events.push_back(event); });
+  return events;
+}
+
+/// The errors and warnings.
+std::vector<Finding> alarmsOf(const std::vector<pod::Event>& events, const std::string& kubelet) {
+  Auditor auditor(kubelet.empty() ? Options() : Options{model::Cluster(kubelet)});
+  std::vector<Finding> alarms;
+  for (const pod::Event& event : events) {
+    for (Finding& finding : auditor.observe(event)) {
+      if (finding.severity != Severity::note) alarms.push_back(std::move(finding));
+    }
+  }
+  return alarms;
+}
+
+std::vector<std::string> brief(const std::vector<Finding>& findings) {
+  std::vector<std::string> lines;
+  lines.reserve(findings.size());
+  for (const Finding& finding : findings) {
+    lines.push_back(std::string(infoOf(finding.rule).name) + "@" + std::to_string(finding.event));
+  }
+  return lines;
+}
+
+void checkQuiet(const fs::path& path) {
+  const std::vector<pod::Event> events = eventsOf(path);
+  for (const char* kubelet : {"", "1.34.3"}) {
+    const std::vector<std::string> alarms = brief(alarmsOf(events, kubelet));
+    CHECK_MESSAGE(alarms.empty(), path.filename().string(), ": ",
+                  (alarms.empty() ? "" : alarms[0]));
+  }
+}
+
+bool isStream(const fs::path& path) { return path.stem().extension() != ".actions"; }
+
+std::size_t countLinesWith(const fs::path& path, const std::string& text) {
+  std::ifstream file(path);
+  std::size_t count = 0;
+  for (std::string line; std::getline(file, line);) count += line.find(text) != std::string::npos;
+  return count;
+}
+
+}  // namespace
+
+TEST_CASE("each reported bug is found at its first wrong event, and no earlier") {
+  std::ifstream table(TEST_DIR "/../data/bugs/expected.tsv");
+  std::string name, kubelet, rule, report;
+  std::getline(table, name);
+  int rows = 0;
+  for (std::uint64_t event = 0; table >> name >> kubelet >> event >> rule >> report; ++rows) {
+    CAPTURE(name);
+    const std::vector<pod::Event> events = eventsOf(TEST_DIR "/../data/bugs/" + name + ".jsonl");
+    for (const std::string& release : {kubelet, std::string()}) {
+      const std::vector<Finding> alarms = alarmsOf(events, release);
+      REQUIRE(!alarms.empty());
+      CHECK(alarms.front().event == event);
+      CHECK(std::ranges::count(brief(alarms), rule + "@" + std::to_string(event)) > 0);
+    }
+  }
+  CHECK(rows == 22);
+}
+
+TEST_CASE("legal streams and undisturbed recordings raise no alarm") {
+  int streams = 0;
+  for (const auto& entry : fs::directory_iterator(TEST_DIR "/../data/legal")) {
+    checkQuiet(entry.path());
+    ++streams;
+  }
+  for (const auto& entry : fs::directory_iterator(recordings + "1.34.3")) {
+    for (const char* prefix :
+         {"exit", "init-", "mixed-", "sidecar-", "delete-", "readiness-", "liveness-", "startup-",
+          "heartbeat-", "node-deleted", "api-outage", "missing-image"}) {
+      if (!isStream(entry.path()) || !entry.path().filename().string().starts_with(prefix))
+        continue;
+      checkQuiet(entry.path());
+      ++streams;
+    }
+  }
+  CHECK(streams == 13 + 29);
+}
+
+TEST_CASE("every pod that 1.34.3 turned from Failed to Succeeded is an error") {
+  const std::vector<pod::Event> events = eventsOf(recordings + "1.34.3/preempt-slow-api.jsonl");
+  std::set<std::string> failed, flipped, found;
+  for (const pod::Event& event : events) {
+    if (event.phase == pod::Phase::failed) failed.insert(event.uid);
+    if (event.phase == pod::Phase::succeeded && failed.contains(event.uid))
+      flipped.insert(event.uid);
+  }
+  for (const Finding& finding : alarmsOf(events, "1.34.3")) {
+    if (finding.rule == Rule::terminalPhaseImmutable && finding.severity == Severity::error) {
+      found.insert(finding.uid);
+    }
+  }
+  CHECK(flipped.size() == 14);
+  CHECK(found == flipped);
+}
+
+TEST_CASE("over all recordings, findings agree with the ground truth and with the fixes") {
+  std::map<Rule, std::set<std::string>> releasesWith;
+  int streams = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(recordings)) {
+    fs::path path = entry.path();
+    if (!entry.is_regular_file() || !isStream(path)) continue;
+    ++streams;
+    const std::string release = path.parent_path().filename();
+    std::vector<pod::Event> events = eventsOf(path);
+    const std::vector<Finding> alarms = alarmsOf(events, release);
+    for (const Finding& finding : alarms) releasesWith[finding.rule].insert(release);
+    CAPTURE(path.string());
+
+    // What `kubectl get -w -o json` leaves of the stream, audited without --kubelet.
+    for (pod::Event& event : events) {
+      event.type = pod::EventType::untyped;
+      event.writtenAt = 0;
+      event.statusWriter.clear();
+    }
+    CHECK(brief(alarmsOf(events, "")) == brief(alarms));
+    CHECK(std::ranges::count(alarms, Rule::readyConverges, &Finding::rule) ==
+          countLinesWith(path.replace_extension(".actions.jsonl"), "\"recovered\":false"));
+  }
+  using Releases = std::set<std::string>;
+  CHECK(streams == 282);
+  CHECK(releasesWith[Rule::noFalseSuccess] == Releases{"1.15.4", "1.16.5-beta.0", "1.17.2"});
+  CHECK(releasesWith[Rule::neverMeansNoRestart] ==
+        Releases{"1.16.5-beta.0", "1.17.2", "1.18.8", "1.22.4"});
+  CHECK(releasesWith[Rule::restartCountMonotonic] == Releases{"1.16.5-beta.0", "1.17.2", "1.18.8"});
+  CHECK(releasesWith[Rule::terminalNotReady] == Releases{"1.22.4"});
+  CHECK(releasesWith[Rule::reinitReportsPending] == Releases{"1.29.4"});
+  CHECK(releasesWith[Rule::readyImpliesStarted] == Releases{"1.34.3"});
+  for (const Rule rule : {Rule::initOrder, Rule::probeGatesRespected, Rule::eventuallyRestarted,
+                          Rule::eventuallyTerminal, Rule::startupEventuallyResolves}) {
+    CHECK(releasesWith[rule].empty());
+  }
+}
+
+TEST_CASE("a fix is cited only to a kubelet that may lack it") {
+  const std::vector<pod::Event> events = eventsOf(recordings + "1.17.2/missing-image.jsonl");
+  const Upstream upstream = alarmsOf(events, "1.17.2").at(0).upstream.value_or(Upstream());
+  CHECK(upstream.url.ends_with("/88440"));
+  CHECK(upstream.fixedIn == "1.18, 1.17.10");
+  CHECK(!alarmsOf(events, "1.17.10").at(0).upstream);
+}
