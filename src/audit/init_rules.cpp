@@ -27,31 +27,23 @@ void checkInitDone(Step& step) {
 }
 
 void checkReinit(Step& step) {
-  if (const Member* init = step.find([](const Member& member) {
-        return member.role == Role::init && (member.running() || member.fresh());
-      })) {
-    step.reportState(Rule::reinitReportsPending, nullptr,
-                     phaseChange(step,
-                                 fmt::format("the pod is Running while it waits for the init "
-                                             "container {}",
-                                             init->after.name),
-                                 fixedBy(Switch::reinitPendingPlain)));
-    return;
-  }
   // A sidecar also restarts on its own, so it takes a reboot to show that the pod starts afresh.
-  const Member* app = step.find(
+  const Member* lost = step.find(
       [](const Member& member) { return member.isApp() && lostWithNode(member.status.state); });
-  if (const Member* sidecar = step.find([&](const Member& member) {
-        return app != nullptr && member.role == Role::sidecar && member.running() &&
-               member.status.started == false && startOf(member) > app->status.state.finishedAt;
-      })) {
-    step.reportState(Rule::reinitReportsPending, nullptr,
-                     phaseChange(step,
-                                 fmt::format("the pod is Running while it waits for the "
-                                             "sidecar {} to start",
-                                             sidecar->after.name),
-                                 fixedBy(Switch::reinitPendingSidecar)));
-  }
+  const Member* awaited = step.find([&](const Member& member) {
+    if (member.role == Role::init) return member.running() || member.fresh();
+    return lost != nullptr && member.role == Role::sidecar && member.running() &&
+           member.status.started == false && startOf(member) > lost->status.state.finishedAt;
+  });
+  if (awaited == nullptr) return;
+  const Switch fix =
+      awaited->role == Role::init ? Switch::reinitPendingPlain : Switch::reinitPendingSidecar;
+  step.reportState(
+      Rule::reinitReportsPending, nullptr,
+      phaseChange(step,
+                  fmt::format("the pod is Running while it waits for the init container {}",
+                              awaited->after.name),
+                  fixedBy(fix)));
 }
 
 /// Why `later` should not have started, given the earlier container `gate`; null if it is fine.

@@ -42,7 +42,11 @@ const Member* lastToEnd(const Step& step) {
 void checkEnd(Step& step, const Member& last) {
   // Sidecars are stopped last, within the grace period.
   const Time grace = step.any(&Member::running) ? step.now.terminationGracePeriodSeconds : 0;
-  const Time idle = idleFor(step, last);
+  Time idle = idleFor(step, last);
+  // Until the deletion began, it may have been waiting to restart.
+  if (const std::optional<Time>& deadline = step.now.deletionTimestamp) {
+    idle = std::min(idle, step.after.clock - (*deadline - step.after.gracePeriod.value_or(0)));
+  }
   if (idle <= grace + slack) return;
   step.reportState(
       Rule::eventuallyTerminal, nullptr,

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -45,6 +46,12 @@ Exit listRules() {
   return Exit::fine;
 }
 
+bool isPipe(const std::string& path) {
+  struct stat file {};
+  const int result = path == "-" ? ::fstat(STDIN_FILENO, &file) : ::stat(path.c_str(), &file);
+  return result == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode);
+}
+
 /// A watch ends only by Ctrl-C. The first one ends standard input, so that the report is finished.
 void endInputOnInterrupt() {
   struct sigaction action {};
@@ -70,7 +77,11 @@ class Reports {
                                                           : audit::TextStyle::grouped;
     all_.push_back(arguments.has("--json") ? audit::jsonReport(std::cout)
                                            : audit::textReport(std::cout, style));
-    if (arguments.has("--junit")) all_.push_back(audit::junitReport(junit_, ignored, failOn));
+    if (!arguments.has("--junit")) return;
+    // Opened now, so that a wrong path is not found only after hours of watching.
+    junit_.open(junitPath_);
+    checkJunit();
+    all_.push_back(audit::junitReport(junit_, ignored, failOn));
   }
 
   void add(const audit::Finding& finding) {
@@ -78,16 +89,16 @@ class Reports {
   }
 
   void finish(const audit::Outcome& outcome) {
-    // Opened only now, so that `--junit pods.json` without another input destroys nothing.
-    const bool toFile = all_.size() > 1;
-    if (toFile) junit_.open(junitPath_);
     for (const auto& report : all_) report->finish(outcome);
-    if (toFile && !junit_.flush()) {
-      throw InputError(fmt::format("--junit: cannot write to '{}'", printable(junitPath_)));
-    }
+    if (junit_.is_open()) checkJunit();
   }
 
  private:
+  void checkJunit() {
+    if (junit_.flush()) return;
+    throw InputError(fmt::format("--junit: cannot write to '{}'", printable(junitPath_)));
+  }
+
   std::string junitPath_;
   std::ofstream junit_;
   std::vector<std::unique_ptr<audit::Report>> all_;
@@ -100,7 +111,7 @@ Exit run(const Arguments& arguments) {
   const audit::Options options = parseOptions(arguments);
   const std::optional<Severity> failOn =
       within("--fail-on", [&] { return parseThreshold(arguments.text("--fail-on", "error")); });
-  const bool live = std::ranges::find(paths, "-") != paths.end();
+  const bool live = std::ranges::any_of(paths, isPipe);
   if (live) endInputOnInterrupt();
 
   audit::Auditor auditor(options);

@@ -137,7 +137,8 @@ void Documents::readAuditEntry(const Field& entry) {
 bool Documents::isNews(const Event& event) {
   constexpr std::size_t remembered = std::size_t{1} << 18U;
   versions_.resize(remembered);
-  const Version version{std::hash<std::string>()(event.uid), event.versionNumber()};
+  const Version version{std::hash<std::string>()(event.uid.empty() ? event.name : event.uid),
+                        event.versionNumber()};
   Version& last = versions_[version.pod % remembered];
   if (version.number != 0 && last.pod == version.pod && event.type != EventType::deleted) {
     if (version.number == last.number) return false;
@@ -154,8 +155,8 @@ bool Documents::decode(const Field& object, Event& event) {
     if (suspect && file_.habits.phase && !object.find("metadata")) reportTruncation(file_.line);
     if (kind == "Status") {
       hint_ = "the API server answered: " + printable(object.textOf("message").substr(0, 300));
-    } else if (!kind.empty() && hint_.empty()) {
-      hint_ = fmt::format("found a {}; {}", printable(kind.substr(0, 60)), useKubectlInstead);
+    } else if (!kind.empty() && object.find("metadata") && otherObjects_++ == 0) {
+      otherKind_ = printable(kind.substr(0, 60));
     }
     return false;
   }
@@ -215,10 +216,18 @@ void Documents::refuse(std::uint64_t line, std::string_view cause) const {
 }
 
 ReadSummary Documents::finish(const std::string& inputs) const {
-  if (podEvents_ > 0) return summary_;
+  if (podEvents_ > 0) {
+    ReadSummary summary = summary_;
+    if (otherObjects_ > 0) {
+      summary.notices.push_back(fmt::format("passed over {} of other kinds, such as '{}'",
+                                            counted(otherObjects_, "object"), otherKind_));
+    }
+    return summary;
+  }
   if (!file_.truncation.empty()) throw InputError(file_.truncation + ", and no pods are left");
-  throw InputError(
-      fmt::format("{}: no pods; {}", printable(inputs), hint_.empty() ? useKubectlInstead : hint_));
+  const std::string found = otherObjects_ > 0 ? fmt::format("found a {}; ", otherKind_) : "";
+  throw InputError(fmt::format("{}: no pods; {}{}", printable(inputs), found,
+                               hint_.empty() ? useKubectlInstead : hint_));
 }
 
 }  // namespace podproof::pod

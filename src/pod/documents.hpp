@@ -65,6 +65,9 @@ class Documents {
   std::unique_ptr<Parser> parser_;
   ReadSummary summary_;
   std::uint64_t podEvents_ = 0;
+  std::uint64_t otherObjects_ = 0;
+  /// That of the first of them.
+  std::string otherKind_;
   /// Why there may be no pods.
   std::string hint_;
   /// The last version of the pods in an audit log, by hash. A collision costs only a duplicate.

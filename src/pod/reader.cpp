@@ -41,6 +41,11 @@ std::string explainForeign(std::string_view start) {
   }
   if (start.find('\0') != npos) return "this is binary data, not JSON or YAML in UTF-8 or UTF-16";
   const std::string_view line = start.substr(0, start.find('\n'));
+  if (line.starts_with("```") || line.starts_with("//") || line.starts_with("$ ")) {
+    return "this line is Markdown, a comment or a command, not JSON or YAML; remove it";
+  }
+  if (line.size() > 1 && contains(line.substr(0, line.size() - 1), "\r"))
+    return "lines end with a bare CR; change them to LF";
   const char* form = isTableRow(line)             ? "kubectl's table output"
                      : line.starts_with("Name: ") ? "the output of `kubectl describe`"
                                                   : nullptr;

@@ -56,6 +56,12 @@ holds '.skipped | any(.rule == "eventually-restarted" and (.reason | contains("m
 audit 0 "$data/formats/1.34.3/list.json"
 has "$out" 'skipped: terminal-phase-immutable'
 
+# The manual has every rule.
+audit 0 --rules
+while read -r rule _; do
+  has "$(dirname "$0")/../../docs/audit.md" "| \`$rule\` |"
+done <"$out"
+
 # Bad usage and input.
 audit 2 "$flips" --ignore init-ordre
 has "$err" "did you mean 'init-order'"

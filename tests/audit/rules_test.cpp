@@ -320,6 +320,17 @@ TEST_CASE("time in a back-off counts from when the exit was shown") {
   CHECK(story.show() == "warning eventually-restarted");
 }
 
+TEST_CASE("a pod that is deleted during a back-off is not late to end") {
+  Story story;
+  story.exit(1);
+  story.showQuiet();
+  story.wait(280);
+  story.remove(30);
+  CHECK(story.show() == "");
+  story.wait(200);
+  CHECK(story.show() == "warning eventually-terminal");
+}
+
 TEST_CASE("a resize ends only when the resources have changed") {
   Story story;
   story.pod.containers[0].resources.cpuRequest = story.app().resources.cpuRequest = "1";

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures `podproof audit`: speed against jq, and memory against the number of pods.
 
-The streams are copies of the 1.34.3 recordings under new UIDs, so they have real managedFields
-and a real share of findings. Times are CPU seconds of one process, user plus system.
+The streams are copies of one release's recordings under new UIDs, so they have real fields and a
+real share of findings. Times are CPU seconds of one process, user plus system.
 """
 
 import argparse
@@ -134,9 +134,10 @@ def main() -> int:
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     parser.add_argument("--megabytes", type=int, default=1000, help="size of the timed stream")
     parser.add_argument("--pods", type=int, default=150_000, help="live pods, for memory")
+    parser.add_argument("--release", default="1.34.3", help="whose recordings to copy")
     options = parser.parse_args()
     audit = [str(options.build / "podproof"), "audit"]
-    lives = load_lives(options.build / "data/recordings/1.34.3")
+    lives = load_lives(options.build / "data/recordings" / options.release)
     results = bench_speed(audit, lives, options.megabytes)
     results += bench_memory(audit, lives, options.pods)
     return 0 if all(results) else 1

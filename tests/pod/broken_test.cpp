@@ -37,6 +37,8 @@ TEST_CASE("broken input is refused with its line and cause") {
                "in:1: ", "unknown event type 'CHANGED'");
   checkRefusal("kind: Pod\nmetadata: {name: a}\n---\nkind: Pod\n metadata: x\n",
                "in:5: ", "invalid YAML");
+  checkRefusal("```json\n" + pod, "in:1: ", "Markdown");
+  checkRefusal("kind: Pod\rmetadata:\r", "in:1: ", "bare CR");
   checkRefusal(",\n", "in:1: ", "invalid YAML");
 }
 
@@ -63,7 +65,8 @@ TEST_CASE("input without pods is refused with the command to use") {
        {"", " \n", "[]", R"({"kind":"List","items":[]})", "No resources found"}) {
     checkRefusal(empty, "in: no pods", command);
   }
-  checkRefusal(R"({"kind":"Deployment"})", "in: no pods; found a Deployment", command);
+  checkRefusal(R"({"kind":"Deployment","metadata":{}})", "in: no pods; found a Deployment",
+               command);
   checkRefusal(R"({"kind":"Event","verb":"get","level":"Metadata"})", "in: no pods",
                "RequestResponse");
   CHECK(readPaths({"/no/such/file"}).error == "/no/such/file: No such file or directory");

@@ -104,16 +104,21 @@ TEST_CASE("pods are found in any arrangement, even without a kind") {
   const std::string a = jsonPod("a");
   const std::string b = R"({"metadata":{"name":"b"},"spec":{"containers":[{"name":"}\"]"}]}})";
   const std::string service = R"({"kind":"Service","metadata":{"name":"s"},"spec":{}})";
-  for (const std::string& text :
-       {a + b, a + "\n\n" + service + " " + b, "[" + a + ", 7, null,\n" + b + "]",
-        R"({"kind":"List", "items" : [)" + a + "," + service + "," + b + R"(],"metadata":{}})",
-        R"({"items":[)" + a + "]}\xEF\xBB\xBF" + R"({"items":[]} [)" + b + "]",
-        R"([{"type":"ADDED","object":)" + a + R"(},{"items":[)" + b + "]}]",
-        "%YAML 1.2\n# comment\n--- " + a + "\n...\n---\n---\n" + b, "- " + a + "\n- " + b + "\n"}) {
+  const std::vector<std::string> arrangements = {
+      a + b,
+      a + "\n\n" + service + " " + b,
+      "[" + a + ", 7, null,\n" + b + "]",
+      R"({"kind":"List", "items" : [)" + a + "," + service + "," + b + R"(],"metadata":{}})",
+      R"({"items":[)" + a + "]}\xEF\xBB\xBF" + R"({"items":[]} [)" + b + "]",
+      R"([{"type":"ADDED","object":)" + a + R"(},{"items":[)" + b + "]}]",
+      "%YAML 1.2\n# comment\n--- " + a + "\n...\n---\n---\n" + b,
+      "- " + a + "\n- " + b + "\n"};
+  for (const std::string& text : arrangements) {
     const Reading reading = readBytes(text);
     REQUIRE_MESSAGE(reading.events.size() == 2, text, reading.error);
     CHECK(reading.events[0].name + reading.events[1].name == "ab");
     CHECK(reading.summary.events == 2);
+    CHECK(reading.summary.notices.size() == (has(text, "Service") ? 1 : 0));
   }
 }
 
