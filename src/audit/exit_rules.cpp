@@ -56,7 +56,7 @@ void checkInventedFailure(Step& step, const Member& member) {
   };
   if (member.wasRunning() || member.wasTerminated()) {
     report("the real exit code was lost; 137 is made up", reportedAs(104107), Severity::warning);
-  } else if (step.isFirst() || step.followsGap()) {
+  } else if (step.isFirst() || (step.followsGap() && !inState)) {
     report(
         "the kubelet could not find the container; 137 is made up", reportedAs(104107),
         member.running() || (member.terminated() && !inState) ? Severity::note : Severity::warning);

@@ -65,8 +65,8 @@ void checkResize(Step& step) {
   const bool specChanged = step.any([](const Member& member) {
     return member.before.wantedResources != member.after.wantedResources;
   });
-  // In a gap the spec can change and change back. Containers inherit a limit of the whole pod.
-  if (specChanged || step.followsGap() || step.now.resources != pod::Resources()) return;
+  // Containers inherit a limit of the whole pod, and then never match their own spec.
+  if (specChanged || step.now.resources != pod::Resources()) return;
 
   if (const Member* reverted = step.find([](const Member& member) {
         return member.keepsRunning() && showsWantedSize(member.before) &&

@@ -83,6 +83,16 @@ TEST_CASE("each reported bug is found at its first wrong event, and no earlier")
   CHECK(rows == 22);
 }
 
+TEST_CASE("a series of Lists gives the same alarms as the watch") {
+  for (const std::string& path : {std::string(TEST_DIR "/../data/bugs/k8s-128993.jsonl"),
+                                  recordings + "1.34.3/missing-image.jsonl"}) {
+    std::vector<pod::Event> events = eventsOf(path);
+    const std::vector<std::string> watched = brief(alarmsOf(events, ""));
+    for (pod::Event& event : events) event.type = pod::EventType::listed;
+    CHECK(brief(alarmsOf(events, "")) == watched);
+  }
+}
+
 TEST_CASE("legal streams and undisturbed recordings raise no alarm") {
   int streams = 0;
   for (const auto& entry : fs::directory_iterator(TEST_DIR "/../data/legal")) {
