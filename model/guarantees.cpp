@@ -163,10 +163,9 @@ std::vector<Property> guarantees() {
        "The kubelet removes a pod only when no container runs, or is shown running.", nullptr,
        stoppedBeforeRemoval},
       {"pending-only-after-loss", guarantee,
-       "Running returns to Pending only while init containers run again after the sandbox was "
-       "lost, or after the "
-       "record of a container's last run was lost, removed by an eviction, or hidden by two starts "
-       "that did not finish.",
+       "Running returns to Pending only while init containers run again after the sandbox stopped, "
+       "or when the record of a container's last run was lost, removed by an eviction, or "
+       "displaced by a start that did not finish.",
        nullptr, pendingOnlyAfterLoss},
       {"terminated-stays-terminated", guarantee,
        "A terminated container that must not restart is never shown otherwise.", nullptr,

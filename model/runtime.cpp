@@ -69,6 +69,7 @@ void addSandboxSteps(const Config& m, Steps& steps) {
     Plan& plan = s.kubelet.worker.plan;
     require(acting(s) && plan.createSandbox && !plan.stopSandbox);
     plan.createSandbox = false;
+    s.node.lostSandbox = s.node.lostSandbox || s.node.runtime.anyRecord();
     s.node.runtime.sandboxReady = true;
     for (Record& record : s.node.runtime.containers) record.inSandbox = false;
     // Initialization begins again, so the init containers' records go, and their logs with them.
@@ -226,8 +227,7 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
         Record& record = s.node.runtime.containers[i];
         require(record.previous != Exit::none && (record.exited() || removesAllRecords(m, s)));
         record.previous = Exit::none;
-        s.node.lostRecord =
-            s.node.lostRecord || (evicted(s) && !record.exited() && !record.running());
+        s.node.lostRecord = s.node.lostRecord || (!record.exited() && !record.running());
       });
 
   steps.must(

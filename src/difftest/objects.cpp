@@ -117,6 +117,12 @@ ContainerStatus Objects::entryOf(std::size_t i, const model::ContainerStatus& en
                        containerID(i, entry.instance.value()),
                        "example/" + name};
   const Shown state = entry.state.value();
+  const auto isRecorded = [](const model::Sym<Exit>& exit) {
+    return !exit.in(Exit::none, Exit::lost, Exit::invented).value();
+  };
+  if (isRecorded(entry.exit)) real.state.containerID = real.containerID;
+  if (isRecorded(entry.last))
+    real.lastState.containerID = real.containerID + (state == Shown::blocked ? "" : "-previous");
   if (state == Shown::running) real.state.kind = Kind::running;
   if (entry.waiting().value()) real.state.kind = Kind::waiting;
   if (state == Shown::blocked) real.state.reason = blockedReason;
