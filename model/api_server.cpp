@@ -18,7 +18,6 @@ void addApiSteps(const Config& m, Steps& steps) {
                   require(!s.node.manifestRemoved);
                   s.node.manifestRemoved = true;
                 });
-    return;
   }
 
   steps.fault(Fault::gracefulDelete, {"client.delete", actor::client, "deletes the pod"},

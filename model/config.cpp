@@ -108,6 +108,7 @@ Policy Config::policy(std::size_t container) const {
 }
 
 int Config::countLimit() const {
+  if (bounds.countLimit) return *bounds.countLimit;
   constexpr int withoutBounds = 7;
   const Budget faults = bounds.mostFaults();
   if (!bounds.restarts || !faults) return withoutBounds;

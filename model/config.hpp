@@ -18,6 +18,14 @@ PODPROOF_ENUM(Owner, none, DaemonSet, ReplicaSet)
 /// How a probed container can answer. Whatever a redirect points to is failing.
 PODPROOF_ENUM(Answer, ok, error, redirectToSameHost, redirectToOtherHost)
 
+/// An entry of restartPolicyRules. Exit codes are known only as zero or not, so one that names some
+/// error codes may or may not match an error.
+struct RestartRule {
+  bool restartsAll = false;
+  bool onSuccess = false;
+  bool onSomeErrors = false;
+};
+
 struct ContainerShape {
   std::string name;
   Role role = Role::app;
@@ -32,6 +40,7 @@ struct ContainerShape {
   std::vector<Answer> readiness;
   std::vector<Answer> liveness;
   std::vector<Answer> startup;
+  std::vector<RestartRule> rules;
 };
 
 struct PodShape {
@@ -60,6 +69,9 @@ struct Bounds {
   std::map<Fault, Budget> faults;
   /// How many faults can happen in one run.
   Budget totalFaults;
+
+  /// Restart counts stop here. By default it is more than the budgets let them reach.
+  std::optional<int> countLimit;
 
   /// The most faults that a run can have.
   Budget mostFaults() const;

@@ -11,6 +11,8 @@ const std::vector<FaultInfo>& faultTable() {
       {recreate, "recreate", "The pod is removed and another takes its name, with a new UID."},
       {eviction, "eviction", "The kubelet evicts the pod."},
       {preemption, "preemption", "The kubelet kills the pod to admit a critical one."},
+      {shutdown, "shutdown",
+       "The node begins to shut down gracefully, and the kubelet stops the pod."},
       {deadline, "deadline", "The pod's activeDeadlineSeconds passes."},
       {rejection, "rejection",
        "The kubelet refuses to admit the pod, at first or after a restart."},

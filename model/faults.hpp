@@ -13,6 +13,7 @@ enum class Fault : std::uint8_t {
   recreate,
   eviction,
   preemption,
+  shutdown,
   deadline,
   rejection,
   kubeletRestart,

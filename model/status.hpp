@@ -14,7 +14,7 @@ using ir::Sym;
 using ir::when;
 
 PODPROOF_ENUM(Phase, Pending, Running, Succeeded, Failed, Unknown)
-PODPROOF_ENUM(Reason, none, Evicted, Preempting, DeadlineExceeded, Rejected)
+PODPROOF_ENUM(Reason, none, Evicted, Preempting, DeadlineExceeded, Rejected, Terminated)
 PODPROOF_ENUM(Condition, absent, False, True)
 
 /// The reason that Ready and ContainersReady give when they are False.

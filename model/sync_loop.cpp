@@ -64,17 +64,22 @@ void addWatchSteps(const Config& m, Steps& steps) {
     dispatch(m, s);
   });
 
-  steps.fault(Fault::rejection,
-              {"informer.reject", actor::syncLoop, "learns of the pod and rejects it"},
-              [&m](State& s) {
-                require(s.kubelet.informer.known == Known::notYet && wanted(m, s));
-                receive(m, s);
-                const PodCopy& pod = s.kubelet.informer.pod;
-                require(!pod.terminal());
-                Call call(CallKind::fail, pod);
-                call.reason = Reason::Rejected;
-                callManager(m, s, call);
-              });
+  for (const Reason reason : {Reason::Rejected, Reason::Evicted}) {
+    const bool pressure = reason == Reason::Evicted;
+    steps.fault(Fault::rejection,
+                {pressure ? "informer.reject-for-pressure" : "informer.reject", actor::syncLoop,
+                 pressure ? "learns of the pod and rejects it, since the node is under pressure"
+                          : "learns of the pod and rejects it"},
+                [&m, reason](State& s) {
+                  require(s.kubelet.informer.known == Known::notYet && wanted(m, s));
+                  receive(m, s);
+                  const PodCopy& pod = s.kubelet.informer.pod;
+                  require(!pod.terminal());
+                  Call call(CallKind::fail, pod);
+                  call.reason = reason;
+                  callManager(m, s, call);
+                });
+  }
 
   steps.must(
       {"informer.update", actor::syncLoop, "receives the pod's latest version from the watch"},

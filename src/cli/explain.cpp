@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "cli/limits.hpp"
+#include "explain/report.hpp"
+#include "pod/reader.hpp"
+
+#include "scenario/scenario.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace podproof::cli {
+namespace {
+
+using explain::History;
+using explain::Verdict;
+
+std::vector<History> readHistories(const Arguments& arguments) {
+  const std::string wanted = arguments.text("--pod");
+  std::vector<History> histories;
+  std::unordered_map<std::string, std::size_t> byUid;
+  std::set<std::string> names;
+  const pod::ReadSummary summary =
+      pod::readEvents(arguments.all("FILE"), [&](const pod::Event& event) {
+        if (names.size() < 100) names.insert(printable(event.name));
+        const std::string fullName = event.namespaceName + "/" + event.name;
+        if (arguments.has("--pod") && wanted != event.name && wanted != fullName &&
+            wanted != event.uid)
+          return;
+        const auto [entry, added] =
+            byUid.try_emplace(event.uid.empty() ? fullName : event.uid, histories.size());
+        if (added && event.containers.empty()) {
+          throw InputError(printable(
+              fmt::format("pod {} has no spec.containers; explain needs whole pods", fullName)));
+        }
+        if (added) histories.emplace_back(event);
+        histories[entry->second].add(event);
+      });
+  for (const std::string& notice : summary.notices)
+    std::fputs(("note: " + notice + "\n").c_str(), stderr);
+  if (histories.empty())
+    within("--pod", [&] { throwUnknown("pod", wanted, {names.begin(), names.end()}); });
+  return histories;
+}
+
+explain::Options optionsFrom(const Arguments& arguments) {
+  explain::Options options{explain::allFaults()};
+  options.extraFaults = arguments.integer("--max-faults", 0, 20).value_or(options.extraFaults);
+  if (arguments.has("--faults")) {
+    model::Bounds bounds;
+    within("--faults", [&] { scenario::setFaults(bounds, arguments.list("--faults")); });
+    std::erase_if(options.faults,
+                  [&](model::Fault fault) { return !bounds.faults.contains(fault); });
+  }
+  return options;
+}
+
+std::vector<model::Cluster> clustersFrom(const Arguments& arguments) {
+  const model::Cluster given = arguments.cluster();
+  if (arguments.has("--kubelet")) return {given};
+  std::vector<model::Cluster> clusters;
+  for (const model::Release& release : model::Release::landmarks()) {
+    if (!release.version()) continue;
+    clusters.emplace_back(release.name(),
+                          arguments.has("--control-plane") ? given.controlPlane().name() : "");
+    for (const std::string& setting : given.settings()) clusters.back().set(setting);
+  }
+  return clusters;
+}
+
+Exit explainCommand(const Arguments& arguments) {
+  const explain::Options options = optionsFrom(arguments);
+  const std::vector<model::Cluster> clusters = clustersFrom(arguments);
+  const std::vector<History> histories = readHistories(arguments);
+  const ir::Limits limits = limitsFrom(arguments);
+  const explain::Findings findings =
+      explain::explainAll(histories, clusters, options, Progress(limits, "explain").limits());
+
+  const bool steps = arguments.has("--steps");
+  say(arguments.has("--json") ? explain::toJson(findings, steps)
+                              : explain::toText(findings, steps));
+  const auto any = [&](Verdict verdict) {
+    return std::ranges::any_of(findings.pods, [&](const explain::PodFinding& pod) {
+      return pod.explanation.verdict == verdict;
+    });
+  };
+  return any(Verdict::rejected)       ? Exit::violated
+         : any(Verdict::inconclusive) ? Exit::inconclusive
+                                      : Exit::fine;
+}
+
+const Registration registration(
+    {"explain", "Find the hidden steps behind each pod of a real stream, or where there are none",
+     clusterOptions(limitOptions(
+         {{"FILE", "", "A stream or snapshot in any form that audit reads; - is standard input",
+           true, true},
+          {"--pod", "NAME", "Only this pod: NAME, NAMESPACE/NAME or its UID"},
+          {"--faults", "F,..",
+           "The faults that may have happened (default: all); a deletion always may", true},
+          {"--max-faults", "N",
+           "How many more faults to try where the stream cannot be followed (default: 2)"},
+          {"--steps", "", "Show every hidden step"},
+          jsonOption()})),
+     explainCommand});
+
+}  // namespace
+}  // namespace podproof::cli

@@ -1,0 +1,1 @@
+podproof_room(explain USES check ir model pod report search support)

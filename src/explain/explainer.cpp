@@ -1,0 +1,210 @@
+#include "explain/explainer.hpp"
+
+#include <algorithm>
+
+#include "model/names.hpp"
+#include "search/mapped_memory.hpp"
+
+namespace podproof::explain {
+namespace {
+
+using model::Fault;
+
+constexpr std::size_t mostModelsKept = 400;
+
+/// Leaves out the faults that could explain nothing here that another does not.
+bool isUseful(Fault fault, const History& history, const std::set<Fault>& allowed) {
+  const auto shows = [&](auto test) {
+    return std::ranges::any_of(history.sightings, [&](const Sighting& sighting) {
+      return test(sighting.api.status).value();
+    });
+  };
+  const auto showsReason = [&](model::Reason reason) {
+    return shows([&](const model::Status& s) { return s.reason == reason; });
+  };
+  switch (fault) {
+    case Fault::recreate:
+    case Fault::apiOutage:
+    case Fault::clockSkew:
+    case Fault::podsReader: return false;
+    case Fault::deadline: return history.hasDeadline;
+    case Fault::preemption:
+      return !allowed.contains(Fault::eviction) || showsReason(model::Reason::Preempting);
+    case Fault::shutdown:
+      return !allowed.contains(Fault::eviction) || showsReason(model::Reason::Terminated);
+    case Fault::nodeDeleted:
+      return shows([](const model::Status& s) {
+        return s.phase == model::Phase::Failed && s.disruptionTarget;
+      });
+    case Fault::heartbeatGap:
+      return shows([](const model::Status& s) {
+        return s.ready == model::Condition::False && s.containersReady != model::Condition::False;
+      });
+    default: return true;
+  }
+}
+
+model::Config configFor(const History& history, const model::Cluster& cluster,
+                        const Options& options) {
+  model::Config config{cluster, history.shape, {std::nullopt}};
+  config.bounds.countLimit = countLimit;
+  for (const Fault fault : options.faults) {
+    if (isUseful(fault, history, options.faults)) config.bounds.faults[fault] = {};
+  }
+  config.bounds.faults[Fault::gracefulDelete] = {};
+  config.bounds.faults[Fault::forceDelete] = {};
+  return config;
+}
+
+/// Equal for sightings that the matcher cannot tell apart.
+std::string keyOf(const Sighting& sighting) {
+  std::string key{static_cast<char>(sighting.afterGap),
+                  static_cast<char>(sighting.foreignDisruption),
+                  static_cast<char>(sighting.flaw.has_value())};
+  for (const ir::NodeId value : ir::flatten(sighting.api)) key += static_cast<char>(value);
+  for (const Identity& container : sighting.containers) {
+    key += {static_cast<char>(container.hasID), static_cast<char>(container.changed),
+            static_cast<char>(container.showsStarted), static_cast<char>(container.shift)};
+    key += std::to_string(container.offset) + ",";
+  }
+  return key;
+}
+
+/// The containers that start again between step `from` and the next fault.
+std::string consequences(const model::Model& model, const Match& match, std::size_t from) {
+  const model::Config& m = model.config();
+  std::vector<std::string> parts;
+  for (const std::size_t i : m.all()) {
+    const std::string start = model::named(m, "worker.start", i);
+    const auto starts = [&](std::uint32_t step) { return model.steps()[step].name == start; };
+    const auto fault = match.steps.begin() + static_cast<std::ptrdiff_t>(from);
+    const auto next = std::find_if(fault + 1, match.steps.end(), [&](std::uint32_t step) {
+      return model.steps()[step].fault.has_value();
+    });
+    if (std::any_of(match.steps.begin(), fault, starts) && std::any_of(fault, next, starts)) {
+      parts.push_back((m.role(i) == model::Role::init ? "init container '" : "'") +
+                      m.pod.containers[i].name + "'");
+    }
+  }
+  return parts.empty() ? ""
+                       : ", and then " + join(parts, " and ") +
+                             (parts.size() == 1 ? " runs again" : " run again");
+}
+
+std::vector<Cause> causesOf(const model::Model& model, const History& history, const Match& match) {
+  std::vector<Cause> causes;
+  for (std::size_t i = 0; i < match.steps.size(); ++i) {
+    const model::Step& step = model.steps()[match.steps[i]];
+    if (!step.fault) continue;
+    const std::uint64_t after = history.sightings[match.standing[i]].event;
+    const std::uint64_t before = history.sightings[match.standing[i] + 1].event;
+    const std::string when =
+        after == 0 ? "before event " + std::to_string(before)
+                   : "between events " + std::to_string(after) + " and " + std::to_string(before);
+    causes.push_back({*step.fault, after, before,
+                      when + ", the " + std::string(step.actor) + " " + step.text +
+                          consequences(model, match, i)});
+  }
+  return causes;
+}
+
+/// With the restart counts that the stream has, in place of the model's small ones.
+std::string describe(const model::Config& m, const model::Api& api, const Sighting& scale) {
+  std::string text = check::describeApi(m, api);
+  for (const std::size_t i : m.all()) {
+    const int count = api.status.containers[i].restarts.value();
+    const std::string small = counted(static_cast<std::uint64_t>(count), "restart");
+    const std::size_t at = text.find(small, text.find("; " + m.pod.containers[i].name + ": "));
+    if (count == 0 || at == std::string::npos) continue;
+    text.replace(
+        at, small.size(),
+        counted(static_cast<std::uint64_t>(count + scale.containers[i].offset), "restart"));
+  }
+  return text;
+}
+
+void addRejection(const Machine& machine, const History& history, const Match& match,
+                  Explanation& explanation) {
+  const model::Config& m = machine.model()->config();
+  const Sighting& wanted = history.sightings[match.reached + 1];
+  explanation.lastMatched = history.sightings[match.reached].lastEvent;
+  explanation.event = wanted.event;
+  explanation.shown = describe(m, wanted.api, wanted);
+  for (const Alternative& alternative : match.alternatives) {
+    const std::string text = describe(m, alternative.api, wanted);
+    if (explanation.couldShow.size() < 3 && std::ranges::count(explanation.couldShow, text) == 0)
+      explanation.couldShow.push_back(text);
+  }
+  if (wanted.flaw) {
+    explanation.differences = {{wanted.flaw->first, wanted.flaw->second, ""}};
+  } else if (const std::optional<std::size_t> variable = machine.patternOf(wanted).impossible) {
+    explanation.differences = {machine.neverShown(wanted, *variable)};
+  } else if (!match.alternatives.empty()) {
+    explanation.differences = match.alternatives.front().differences;
+  } else {
+    explanation.differences = machine.differences(wanted, history.sightings[match.reached].api);
+  }
+}
+
+}  // namespace
+
+std::set<Fault> allFaults() {
+  std::set<Fault> faults;
+  for (const model::FaultInfo& fault : model::faultTable()) faults.insert(fault.id);
+  return faults;
+}
+
+std::shared_ptr<const Match> Explainer::matchOf(Entry& entry, const History& history,
+                                                const ir::Limits& limits) {
+  // A rejection holds for every stream that starts the same way, so it is kept under that start.
+  std::string key;
+  std::vector<std::size_t> ends;
+  for (const Sighting& sighting : history.sightings)
+    ends.push_back((key += keyOf(sighting)).size());
+  {
+    const std::lock_guard lock(mutex_);
+    const auto after = entry.matches.upper_bound(key + "$");
+    if (after != entry.matches.begin() && (key + "$").starts_with(std::prev(after)->first))
+      return std::prev(after)->second;
+  }
+  auto found = std::make_shared<const Match>(
+      match(entry.machine.value(), history.sightings, options_.extraFaults, limits));
+  if (found->cutoff == ir::Cutoff::none) {
+    const std::lock_guard lock(mutex_);
+    entry.matches.emplace(
+        found->reached + 1 == ends.size() ? key + "$" : key.substr(0, ends[found->reached + 1]),
+        found);
+  }
+  return found;
+}
+
+Explanation Explainer::explain(const History& history, const model::Cluster& cluster,
+                               const ir::Limits& given) {
+  ir::Limits limits = given;
+  if (limits.memory == 0) limits.memory = search::defaultMemoryLimit();
+  const model::Config config = configFor(history, cluster, options_);
+  std::shared_ptr<Entry> entry;
+  {
+    const std::lock_guard lock(mutex_);
+    if (entries_.size() > mostModelsKept) entries_.clear();
+    std::shared_ptr<Entry>& slot =
+        entries_[join({cluster.describe(), config.pod.describe(), config.bounds.describe()}, "\n")];
+    if (!slot) slot = std::make_shared<Entry>();
+    entry = slot;
+  }
+  std::call_once(entry->built, [&] { entry->machine.emplace(config); });
+  const Machine& machine = entry->machine.value();
+  const std::shared_ptr<const Match> found = matchOf(*entry, history, limits);
+
+  Explanation explanation{Verdict::explained, causesOf(*machine.model(), history, *found),
+                          machine.model(),    {found->steps},
+                          found->states,      found->cutoff};
+  if (found->reached + 1 < history.sightings.size()) {
+    explanation.verdict =
+        found->cutoff == ir::Cutoff::none ? Verdict::rejected : Verdict::inconclusive;
+    addRejection(machine, history, *found, explanation);
+  }
+  return explanation;
+}
+
+}  // namespace podproof::explain

@@ -1,0 +1,188 @@
+#include "explain/machine.hpp"
+
+#include <algorithm>
+
+#include "ir/slice.hpp"
+
+namespace podproof::explain {
+namespace {
+
+/// Only what can reach the API object.
+ir::System sliceFor(const model::Model& model) {
+  ir::System system = model.system();
+  system.goals.push_back(
+      {"", ir::Goal::Kind::step, ir::never, ir::flatten(model.before().api.status)});
+  return ir::slice(system);
+}
+
+/// "api.status.containers[app].exit" as "app.exit".
+std::string fieldName(std::string name) {
+  if (name == "api.life") return "deletion";
+  name.erase(0, std::string_view("api.status.").size());
+  if (!name.starts_with("containers[")) return name;
+  name.erase(name.rfind(']'), 1).erase(0, name.find('[') + 1);
+  if (name.ends_with(".last")) return name + "State";
+  return name.ends_with(".restarts") ? name.replace(name.size() - 1, 1, "Count") : name;
+}
+
+}  // namespace
+
+Machine::Machine(model::Config config)
+    : model_(std::make_shared<const model::Model>(std::move(config))),
+      system_(sliceFor(*model_)),
+      layout_(system_),
+      ordinary_(movesOf(false)),
+      faults_(movesOf(true)) {
+  // A slice keeps the order of the variables.
+  const std::vector<ir::Variable>& all = model_->system().variables;
+  std::size_t next = 0;
+  for (const ir::Variable& variable : all) {
+    const bool kept =
+        next < system_.variables.size() && system_.variables[next].name == variable.name;
+    places_.push_back(kept ? std::optional(next++) : std::nullopt);
+  }
+
+  const model::State& s = model_->before();
+  Sighting everything(s.node.containers.size());
+  for (std::size_t i = 0; i < s.node.containers.size(); ++i) {
+    everything.containers[i].showsStarted = true;
+    const auto restartsIn = [&](const model::Status& status) {
+      return variableOf(status.containers[i].restarts);
+    };
+    const auto restartsOf = [&](const auto& holder) {
+      return variableOf(holder.containers[i].restarts);
+    };
+    const model::Worker& worker = s.kubelet.worker;
+    counters_.push_back(
+        {variableOf(s.api.status.containers[i].instance),
+         restartsIn(s.manager.cache.status),
+         restartsOf(s.node.runtime),
+         {restartsIn(s.api.status), restartsIn(s.manager.cache.status),
+          restartsIn(s.manager.writer.status), restartsIn(s.kubelet.informer.pod.status),
+          restartsIn(worker.next.status), restartsIn(worker.pod.status), restartsOf(worker.seen),
+          restartsOf(worker.plan), restartsOf(s.node.runtime),
+          variableOf(s.node.containers[i].logged)}});
+  }
+  visible_ = patternOf(everything).mask;
+}
+
+Machine::Moves Machine::movesOf(bool faulty) const {
+  std::vector<std::uint32_t> steps;
+  std::vector<ir::Action> actions;
+  for (std::uint32_t i = 0; i < system_.actions.size(); ++i) {
+    const std::optional<model::Fault>& fault = model_->steps()[i].fault;
+    // A stream ends where the pod is removed, so that step is never needed.
+    if ((fault && fault != model::Fault::gracefulDelete) != faulty ||
+        system_.actions[i].name == "client.remove-finalizer")
+      continue;
+    steps.push_back(i);
+    actions.push_back(system_.actions[i]);
+  }
+  return {steps, search::Kernel(system_, actions, std::vector<ir::NodeId>())};
+}
+
+std::size_t Machine::variableOf(const ir::Term& term) const {
+  return model_->system().expressions[term.id()].a;
+}
+
+std::vector<std::pair<std::size_t, ir::Value>> Machine::compared(const Sighting& sighting) const {
+  const model::Api& api = model_->before().api;
+  std::vector<ir::NodeId> skipped{api.status.hasStartTime.id(), api.status.unready.id()};
+  if (sighting.foreignDisruption) skipped.push_back(api.status.disruptionTarget.id());
+  for (std::size_t i = 0; i < sighting.containers.size(); ++i) {
+    skipped.push_back(api.status.containers[i].instance.id());
+    if (!sighting.containers[i].showsStarted)
+      skipped.push_back(api.status.containers[i].started.id());
+  }
+  std::vector<std::pair<std::size_t, ir::Value>> fields{
+      {variableOf(api.life), sighting.api.life.id()}};
+  const std::vector<ir::NodeId> terms = ir::flatten(api.status);
+  const std::vector<ir::NodeId> values = ir::flatten(sighting.api.status);
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (std::ranges::count(skipped, terms[i]) == 0)
+      fields.emplace_back(variableOf(ir::Term(terms[i])), values[i]);
+  }
+  return fields;
+}
+
+Pattern Machine::patternOf(const Sighting& sighting) const {
+  Pattern pattern{std::vector<Word>(words()), std::vector<Word>(words())};
+  for (const auto& [variable, value] : compared(sighting)) {
+    const std::optional<std::size_t>& place = places_[variable];
+    if (value >= (place ? system_.variables[*place].size : 1)) {
+      pattern.impossible = pattern.impossible.value_or(variable);
+    } else if (place) {
+      layout_.write(pattern.mask.data(), *place,
+                    static_cast<ir::Value>((1U << layout_[*place].width) - 1));
+      layout_.write(pattern.value.data(), *place, value);
+    }
+  }
+  return pattern;
+}
+
+Pattern Machine::kubeletsPart(Pattern pattern) const {
+  const model::Api& api = model_->before().api;
+  for (const ir::Term& term : std::initializer_list<ir::Term>{
+           api.life, api.status.phase, api.status.reason, api.status.ready,
+           api.status.disruptionTarget, api.status.gate}) {
+    if (const std::optional<std::size_t>& place = places_[variableOf(term)])
+      layout_.write(pattern.mask.data(), *place, 0);
+  }
+  return pattern;
+}
+
+int Machine::read(const Word* row, std::size_t variable) const {
+  const std::optional<std::size_t>& place = places_[variable];
+  return place ? layout_.read(row, *place) : 0;
+}
+
+void Machine::shiftCounts(Word* row, std::size_t container, int shift) const {
+  for (const std::size_t variable : counters_[container].all) {
+    const std::optional<std::size_t>& place = places_[variable];
+    const int count = read(row, variable);
+    if (place && count > 0)
+      layout_.write(row, *place, static_cast<ir::Value>(std::max(count - shift, 1)));
+  }
+}
+
+bool Machine::isSending(const Word* row) const {
+  return read(row, variableOf(model_->before().manager.writer.awaiting)) != 0;
+}
+
+model::Api Machine::apiOf(const Word* row) const {
+  model::Api api = model_->before().api;
+  ir::eachTerm(api, [&](ir::Term& term) {
+    term = ir::Term(static_cast<ir::NodeId>(read(row, variableOf(term))));
+  });
+  return api;
+}
+
+Difference Machine::neverShown(const Sighting& sighting, std::size_t variable) const {
+  const std::string field = fieldName(model_->system().variables[variable].name);
+  const std::vector<Difference> all = differences(sighting, model::Api(counters_.size()));
+  return {field, std::ranges::find(all, field, &Difference::field)->observed, "never that"};
+}
+
+std::vector<Difference> Machine::differences(const Sighting& sighting,
+                                             const model::Api& api) const {
+  Sighting other = sighting;
+  other.api = api;
+  const auto observed = compared(sighting);
+  const auto modelled = compared(other);
+  std::vector<Difference> found;
+  for (std::size_t i = 0; i < observed.size(); ++i) {
+    if (observed[i] == modelled[i]) continue;
+    const ir::Variable& variable = model_->system().variables[observed[i].first];
+    int offset = 0;
+    for (std::size_t c = 0; c < counters_.size(); ++c) {
+      if (counters_[c].all.front() == observed[i].first) offset = sighting.containers[c].offset;
+    }
+    const auto text = [&](ir::Value value) {
+      return variable.labels.empty() ? std::to_string(value + offset) : variable.labels[value];
+    };
+    found.push_back({fieldName(variable.name), text(observed[i].second), text(modelled[i].second)});
+  }
+  return found;
+}
+
+}  // namespace podproof::explain

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <memory>
+
+#include "explain/history.hpp"
+#include "model/model.hpp"
+#include "search/kernel.hpp"
+
+namespace podproof::explain {
+
+using search::Word;
+
+/// A sighting as a test on packed states.
+struct Pattern {
+  std::vector<Word> mask;
+  std::vector<Word> value;
+  /// The first variable whose value no step of this model gives; empty if there is none.
+  std::optional<std::size_t> impossible;
+
+  bool matches(const Word* row) const {
+    Word difference = 0;
+    for (std::size_t i = 0; i < mask.size(); ++i) difference |= (row[i] ^ value[i]) & mask[i];
+    return difference == 0 && !impossible;
+  }
+};
+
+/// A field in which a state differs from a sighting.
+struct Difference {
+  std::string field;
+  std::string observed;
+  std::string model;
+};
+
+/// The model of one kind of pod, compiled for matching against streams. Threads can share it.
+class Machine {
+ public:
+  explicit Machine(model::Config config);
+
+  /// Some steps of the model. Rule i of the kernel is step `steps[i]`.
+  struct Moves {
+    std::vector<std::uint32_t> steps;
+    search::Kernel kernel;
+  };
+
+  const std::shared_ptr<const model::Model>& model() const { return model_; }
+  const Moves& ordinary() const { return ordinary_; }
+  /// A graceful delete is not among them: it is no guess, since the stream shows it.
+  const Moves& faults() const { return faults_; }
+  std::size_t words() const { return layout_.words(); }
+  std::vector<Word> initial() const { return layout_.pack(system_.initial()); }
+
+  Pattern patternOf(const Sighting& sighting) const;
+  /// The pattern without what clients and controllers can change: the kubelet's part.
+  Pattern kubeletsPart(Pattern pattern) const;
+  /// The bits of the API object that a watcher sees.
+  const std::vector<Word>& visible() const { return visible_; }
+
+  int read(const Word* row, std::size_t variable) const;
+  /// The variables of a container, by their index in the whole model.
+  struct Counters {
+    std::size_t instance;
+    std::size_t cached;
+    std::size_t recorded;
+    /// Every copy of its restart count.
+    std::vector<std::size_t> all;
+  };
+  const Counters& counters(std::size_t container) const { return counters_[container]; }
+  void shiftCounts(Word* row, std::size_t container, int shift) const;
+  bool isSending(const Word* row) const;
+
+  model::Api apiOf(const Word* row) const;
+  /// For the variable that makes a pattern impossible.
+  Difference neverShown(const Sighting& sighting, std::size_t variable) const;
+  std::vector<Difference> differences(const Sighting& sighting, const model::Api& api) const;
+
+ private:
+  std::size_t variableOf(const ir::Term& term) const;
+  std::vector<std::pair<std::size_t, ir::Value>> compared(const Sighting& sighting) const;
+  Moves movesOf(bool faulty) const;
+
+  std::shared_ptr<const model::Model> model_;
+  ir::System system_;
+  search::Layout layout_;
+  /// For each variable of the whole model, its place in `system_`, if it has one.
+  std::vector<std::optional<std::size_t>> places_;
+  Moves ordinary_;
+  Moves faults_;
+  std::vector<Word> visible_;
+  std::vector<Counters> counters_;
+};
+
+}  // namespace podproof::explain

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "explain/findings.hpp"
+
+namespace podproof::explain {
+
+/// `steps`: with every hidden step of each pod.
+std::string toText(const Findings& findings, bool steps);
+std::string toJson(const Findings& findings, bool steps);
+
+}  // namespace podproof::explain
