@@ -24,7 +24,8 @@ Bool failedMeansOneFailed(const Config&, const State& s) {
 
 Bool neverMeansNoRestart(const Config& m, const State& s) {
   return allOf(m.all(), [&](std::size_t i) {
-    return implies(m.policy(i) == Policy::Never, !s.node.containers[i].ranAgain);
+    return implies(m.policy(i) == Policy::Never && m.restartOn(i).empty(),
+                   !s.node.containers[i].ranAgain);
   });
 }
 

@@ -9,6 +9,19 @@
 
 namespace podproof::model {
 
+void ContainerShape::addRestartRule(const std::vector<int>& codes, bool negated) {
+  const auto add = [&](Exit exit, bool named) {
+    if (named && std::ranges::count(restartOn, exit) == 0) restartOn.push_back(exit);
+  };
+  for (const auto& [exit, code] : {std::pair{Exit::success, 0},
+                                   {Exit::lost, 137},
+                                   {Exit::rebooted, 255},
+                                   {Exit::startError, 128}}) {
+    add(exit, (std::ranges::count(codes, code) > 0) != negated);
+  }
+  add(Exit::retryable, negated || std::ranges::any_of(codes, [](int code) { return code != 0; }));
+}
+
 std::string PodShape::describe() const {
   std::vector<std::string> parts;
   for (const ContainerShape& container : containers) {
@@ -17,6 +30,7 @@ std::string PodShape::describe() const {
     if (!container.readiness.empty()) traits.emplace_back("readiness probe");
     if (!container.liveness.empty()) traits.emplace_back("liveness probe");
     if (container.policy) traits.push_back(nameOf(*container.policy));
+    for (const Exit exit : container.restartOn) traits.push_back("restarts on " + nameOf(exit));
     if (!container.finishes) traits.emplace_back("runs until stopped");
     if (!container.canSucceed) traits.emplace_back("never exits 0");
     if (!container.canFail) traits.emplace_back("never fails by itself");
@@ -105,6 +119,11 @@ Policy Config::policy(std::size_t container) const {
   if (role(container) == Role::sidecar) return Policy::Always;
   if (!has(Switch::containerRestartRules)) return pod.policy;
   return pod.containers[container].policy.value_or(pod.policy);
+}
+
+std::vector<Exit> Config::restartOn(std::size_t container) const {
+  return has(Switch::containerRestartRules) ? pod.containers[container].restartOn
+                                            : std::vector<Exit>();
 }
 
 int Config::countLimit() const {

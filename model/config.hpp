@@ -18,13 +18,10 @@ PODPROOF_ENUM(Owner, none, DaemonSet, ReplicaSet)
 /// How a probed container can answer. Whatever a redirect points to is failing.
 PODPROOF_ENUM(Answer, ok, error, redirectToSameHost, redirectToOtherHost)
 
-/// An entry of restartPolicyRules. Exit codes are known only as zero or not, so one that names some
-/// error codes may or may not match an error.
-struct RestartRule {
-  bool restartsAll = false;
-  bool onSuccess = false;
-  bool onSomeErrors = false;
-};
+/// How a run ended. `lost` is 137 with reason ContainerStatusUnknown; `rebooted` is the runtime's
+/// 255; `invented` is a 0 that does not come from the runtime; `retryable` is an error code that
+/// one of the container's restart rules names.
+PODPROOF_ENUM(Exit, none, success, error, lost, rebooted, startError, invented, retryable)
 
 struct ContainerShape {
   std::string name;
@@ -40,7 +37,12 @@ struct ContainerShape {
   std::vector<Answer> readiness;
   std::vector<Answer> liveness;
   std::vector<Answer> startup;
-  std::vector<RestartRule> rules;
+  /// The exits that its restartPolicyRules answer with a restart, whatever its policy says.
+  std::vector<Exit> restartOn;
+
+  /// Adds a rule with the action Restart: for the exit codes in `codes`, or with `negated` for all
+  /// others.
+  void addRestartRule(const std::vector<int>& codes, bool negated);
 };
 
 struct PodShape {
@@ -119,6 +121,8 @@ struct Config {
   /// Before sidecars existed, one was a plain init container.
   Role role(std::size_t container) const;
   Policy policy(std::size_t container) const;
+  /// Its `restartOn`, if the release knows such rules.
+  std::vector<Exit> restartOn(std::size_t container) const;
 
   /// Restart counts stop at this value, and container IDs start again after it.
   int countLimit() const;

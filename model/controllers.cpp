@@ -65,6 +65,15 @@ void addControllerSteps(const Config& m, Steps& steps) {
                 s.api.status.ready = Condition::False;
               });
 
+  // Upstream acts only on a node that goes silent while Ready, and one that shuts down is not.
+  steps.must({"node-controller.mark-stopped", actor::nodeController,
+              "finds the node gone for good, and sets Ready to False"},
+             [&m](State& s) {
+               require(m.has(Switch::shutdownMarksUnready) && m.allows(Fault::shutdown) &&
+                       s.node.power == Power::off && s.api.status.isReady());
+               s.api.status.ready = Condition::False;
+             });
+
   steps.fault(Fault::nodeDeleted,
               {"pod-gc.orphan", actor::podCollector, "finds that the pod's node is deleted"},
               [&m](State& s) {

@@ -44,30 +44,47 @@ ContainerStatus fromRecord(const Config& m, const ContainerStatus& old, const Re
   return entry;
 }
 
+Bool sameInstance(std::size_t i, const Generation& input) {
+  return input.previous.containers[i].instance == input.runtime.containers[i].instance;
+}
+
+Bool noResult(const Sym<Probed>& probed) { return probed.in(Probed::noWorker, Probed::awaited); }
+
+Bool isStarted(const Config& m, std::size_t i, const Generation& input) {
+  const Sym<Probed>& probed = input.views[i].startup;
+  // With no worker it is taken to have no probe, though a restarted kubelet has none at first.
+  const Bool unprobed = m.has(Switch::flagsFollowInstance) ? m.pod.containers[i].startup.empty()
+                                                           : probed == Probed::noWorker;
+  return probed == Probed::passed || unprobed || (noResult(probed) && carriedStarted(m, i, input));
+}
+
+Bool isReady(const Config& m, std::size_t i, const Generation& input) {
+  const Sym<Probed>& probed = input.views[i].readiness;
+  if (m.pod.containers[i].readiness.empty()) return true;
+  const Bool carriesOver =
+      m.has(Switch::keepReadyOnRestart) && input.runtime.containers[i].predatesKubelet;
+  const Bool presumed = m.has(Switch::flagsFollowInstance)
+                            ? sameInstance(i, input) && input.previous.containers[i].ready
+                            : pick(carriesOver, input.pod.ready, probed == Probed::noWorker);
+  return probed == Probed::passed || (noResult(probed) && presumed);
+}
+
 /// The prober's UpdatePodStatus.
 void setFlags(const Config& m, std::size_t i, const Generation& input, ContainerStatus& entry) {
-  const ContainerView& view = input.views[i];
-  const bool carriesOver = m.has(Switch::keepReadyOnRestart);
-  const Bool noStartupResult = view.startup.in(Probed::noWorker, Probed::awaited);
-  entry.started =
-      entry.running() && (view.startup.in(Probed::passed, Probed::noWorker) ||
-                          (carriesOver && noStartupResult && input.previous.containers[i].started));
+  entry.started = entry.running() && isStarted(m, i, input);
   if (m.role(i) == Role::init) {
     entry.ready = entry.ready || isZero(entry.exit);
-    return;
+  } else {
+    when(entry.started, [&] { entry.ready = isReady(m, i, input); });
   }
-  when(entry.started, [&] {
-    entry.ready = view.readiness.in(Probed::passed, Probed::noWorker);
-    const bool probed = !m.pod.containers[i].readiness.empty();
-    when(carriesOver && probed && input.runtime.containers[i].predatesKubelet &&
-             view.readiness != Probed::passed,
-         [&] {
-           entry.ready = view.readiness.in(Probed::noWorker, Probed::awaited) && input.pod.ready;
-         });
-  });
 }
 
 }  // namespace
+
+Bool carriedStarted(const Config& m, std::size_t i, const Generation& input) {
+  return m.has(Switch::keepReadyOnRestart) && input.previous.containers[i].started &&
+         implies(m.has(Switch::flagsFollowInstance), sameInstance(i, input));
+}
 
 ContainerStatus convertContainer(const Config& m, std::size_t i, const Generation& input) {
   const ContainerStatus& old = input.previous.containers[i];

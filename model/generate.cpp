@@ -8,14 +8,18 @@ void setPhase(const Config& m, const Generation& input, Status& status) {
   const Bool appInSandbox = input.runtime.sandboxReady && anyOf(m.apps(), [&](std::size_t i) {
                               return input.runtime.containers[i].inSandbox;
                             });
+  // The phase is computed before the prober is asked, so a sidecar that has just started counts as
+  // not started, with or without a startup probe.
+  std::vector<ContainerStatus> unprobed = status.containers;
+  for (const std::size_t i : m.all()) unprobed[i].started = carriedStarted(m, i, input);
   ir::Branches rows;
-  for (const PhaseRule& rule : phaseRules(m, status.containers, input.stopped, appInSandbox)) {
+  for (const PhaseRule& rule : phaseRules(m, unprobed, input.stopped, appInSandbox)) {
     rows.orWhen(rule.applies, [&] { status.phase = rule.phase; });
   }
 
   // Without its record, a later run of a container that restarts may have gone unseen.
   const Bool unproven = anyOf(m.apps(), [&](std::size_t i) {
-    return m.policy(i) == Policy::Always && !input.runtime.containers[i].exists();
+    return restartsAfter(m, i, Exit::success) && !input.runtime.containers[i].exists();
   });
   when(m.has(Switch::successNeedsRecord) && unproven && status.phase == Phase::Succeeded &&
            input.previous.phase != Phase::Succeeded,

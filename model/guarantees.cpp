@@ -96,7 +96,8 @@ Bool exitCodeTruthful(const Config& m, const State& s) {
   return allOf(m.all(), [&](std::size_t i) {
     const ContainerStatus& entry = s.api.status.containers[i];
     const Truth& truth = s.node.containers[i];
-    return implies(entry.exit.in(Exit::error, Exit::rebooted) && entry.instance == truth.instance,
+    return implies(entry.exit.in(Exit::error, Exit::rebooted, Exit::retryable) &&
+                       entry.instance == truth.instance,
                    truth.lastRun == Run::failed);
   });
 }
@@ -129,7 +130,8 @@ Bool availableConverges(const Config& m, const State& s) {
 }
 
 Bool deletedPodEnds(const Config&, const State& s) {
-  return implies(s.api.deleted(), s.api.life != Life::terminating && !reallyRuns(s));
+  return implies(s.api.deleted() && s.node.power != Power::off,
+                 s.api.life != Life::terminating && !reallyRuns(s));
 }
 
 }  // namespace
@@ -194,8 +196,9 @@ std::vector<Property> guarantees() {
        "A pod that stays Ready is counted as available in the end.", nullptr, nullptr,
        availableConverges},
       {"deleted-pod-ends", guarantee,
-       "A deleted pod stops running, and leaves the API unless a finalizer holds it.", nullptr,
-       nullptr, deletedPodEnds},
+       "While its node is on, a deleted pod stops running, and leaves the API unless a finalizer "
+       "holds it.",
+       nullptr, nullptr, deletedPodEnds},
   };
 }
 

@@ -20,6 +20,12 @@ void loseRecords(State& s, std::size_t i) {
   s.node.lostRecord = true;
 }
 
+void cutPower(const Config& m, State& s) {
+  restartKubelet(m, s);
+  loseSandbox(s);
+  for (const std::size_t i : m.all()) endProcess(s, i, Exit::rebooted);
+}
+
 void addRestartSteps(const Config& m, Steps& steps) {
   // A container younger than 10 s is probed like a new one even where results are carried over.
   for (const bool soon : {false, true}) {
@@ -28,20 +34,27 @@ void addRestartSteps(const Config& m, Steps& steps) {
                 {soon ? "kubelet.restart-soon" : "kubelet.restart", actor::kubelet,
                  soon ? "restarts, just after the containers started" : "restarts"},
                 [&m, soon](State& s) {
-                  require(s.kubelet.informer.known != Known::notYet);
+                  require(s.kubelet.informer.known != Known::notYet && s.node.power == Power::on);
                   restartKubelet(m, s);
-                  if (soon || !m.has(Switch::keepReadyOnRestart)) return;
+                  if (soon) return;
                   for (Record& record : s.node.runtime.containers)
                     record.predatesKubelet = record.running();
                 });
   }
 
   steps.fault(Fault::reboot, {"node.reboot", actor::node, "reboots"}, [&m](State& s) {
-    require(s.kubelet.informer.known != Known::notYet || s.node.runtime.sandboxReady);
-    restartKubelet(m, s);
-    loseSandbox(s);
-    for (const std::size_t i : m.all()) endProcess(s, i, Exit::rebooted);
+    require(s.kubelet.informer.known != Known::notYet || s.node.runtime.sandboxReady ||
+            s.node.power == Power::off);
+    cutPower(m, s);
+    s.node.power = Power::on;
   });
+
+  steps.may({"node.power-off", actor::node, "powers off, whether or not the kubelet is done"},
+            [&m](State& s) {
+              require(m.allows(Fault::shutdown) && s.node.power == Power::shuttingDown);
+              cutPower(m, s);
+              s.node.power = Power::off;
+            });
 }
 
 void addLossSteps(const Config& m, Steps& steps) {
@@ -96,7 +109,7 @@ void requestKill(const Config& m, State& s, Reason reason, bool disruptionTarget
     dispatch(m, s);
     when(worker.stage == Stage::sync, [&] {
       worker.stage = Stage::terminating;
-      worker.evicted = true;
+      worker.evicted = reason != Reason::Terminated;
     });
   } else {
     const Status status = kubeletsStatus(m, s);
@@ -122,6 +135,14 @@ void addKillSteps(const Config& m, Steps& steps) {
   steps.fault(Fault::preemption,
               {"kubelet.preempt", actor::kubelet, "kills the pod to admit a critical one"},
               [&m](State& s) { requestKill(m, s, Reason::Preempting, true); });
+
+  steps.fault(Fault::shutdown,
+              {"node.shut-down", actor::node, "begins to shut down, so the kubelet kills the pod"},
+              [&m](State& s) {
+                require(m.has(Switch::gracefulShutdown) && s.node.power == Power::on);
+                s.node.power = Power::shuttingDown;
+                requestKill(m, s, Reason::Terminated, true);
+              });
 
   steps.fault(Fault::deadline,
               {"node.pass-deadline", actor::node, "sees activeDeadlineSeconds pass"}, [](State& s) {

@@ -14,7 +14,7 @@ std::vector<PhaseRule> phaseRules(const Config& m, const std::vector<ContainerSt
   const auto running = [](auto& c, auto) { return c.running(); };
 
   const Bool initFailedForGood = any(Role::init, [&](auto& c, std::size_t i) {
-    return c.stopped() && !isZero(c.code()) && m.policy(i) == Policy::Never;
+    return c.stopped() && !isZero(c.code()) && !restartsAfter(m, i, c.code());
   });
   const Bool appRan = any(Role::app, [](auto& c, auto) { return c.running() || c.terminated(); });
   Bool initPending = any(Role::init, notBegun) || any(Role::init, running);

@@ -45,9 +45,12 @@ class Planner {
     const auto needsRun = [&](std::size_t i) {
       return !(m.policy(i) == Policy::OnFailure && record(i).exited() && isZero(record(i).exit));
     };
+    const Bool anyBegan = anyOf(seen_.containers, [&](const Record& any) {
+      return any.exists() && !(m.has(Switch::unstartedGetsSandbox) &&
+                               any.state == Recorded::created && any.restarts == 0);
+    });
     plan_.stopSandbox = seen_.anyRunning();
-    plan_.createSandbox =
-        anyOf(m.apps(), needsRun) && !(m.pod.policy == Policy::Never && seen_.anyRecord());
+    plan_.createSandbox = anyOf(m.apps(), needsRun) && !(m.pod.policy == Policy::Never && anyBegan);
     when(plan_.createSandbox, [&] {
       if (!m.inits().empty()) return start(0);
       for (const std::size_t i : m.apps()) when(needsRun(i), [&] { start(i); });
@@ -70,7 +73,8 @@ class Planner {
     if (m.inits().empty()) return true;
     Bool initialized = anyOf(m.apps(), [&](std::size_t i) {
       return record(i).running() ||
-             (m.has(Switch::sidecars) && record(i).state == Recorded::created);
+             (m.has(Switch::sidecars) && record(i).state == Recorded::created &&
+              implies(m.has(Switch::initJudgedInSandbox), record(i).inSandbox));
     });
     // Whether initialization is known to have got past the container at hand.
     Bool passed = initialized;
@@ -91,8 +95,10 @@ class Planner {
       } else {
         when(!passed && record(i).exists() && !record(i).running(), [&] {
           when(record(i).exited() && isZero(record(i).exit), letNextGo)
-              .orWhen(record(i).state == Recorded::created || m.policy(i) != Policy::Never,
-                      [&] { start(i); })
+              .orWhen(
+                  record(i).state == Recorded::created ||
+                      restartsAfter(m, i, pick(record(i).exited(), record(i).exit, Exit::error)),
+                  [&] { start(i); })
               .otherwise([&] { plan_.stopSandbox = true; });
         });
       }

@@ -17,12 +17,17 @@ std::string answerText(Answer answer, bool passed) {
   return (passed ? " passes" : " fails") + texts.at(static_cast<std::size_t>(answer));
 }
 
+bool hasProbes(const ContainerShape& shape) {
+  return !shape.startup.empty() || !shape.readiness.empty() || !shape.liveness.empty();
+}
+
 const ContainerStatus& cached(const State& s, std::size_t i) {
   return s.manager.cache.status.containers[i];
 }
 
 Bool probesRun(const State& s, std::size_t i) {
-  return s.kubelet.probing && cached(s, i).running() && !s.manager.cache.status.terminal();
+  return s.kubelet.probing && !s.kubelet.containers[i].probesEnded && cached(s, i).running() &&
+         !s.manager.cache.status.terminal();
 }
 
 /// The instance that is probed still runs. An answer from one that has died changes nothing that
@@ -84,9 +89,11 @@ void addSeedingSteps(const FlagProbe& probe, Steps& steps) {
              probe.text(" has a new container, and resets its result")},
             [=, &m](State& s) {
               require(probesRun(s, i) && probe.in(s).result == Result::none);
-              const Bool kept =
-                  m.has(Switch::keepReadyOnRestart) && s.node.runtime.containers[i].predatesKubelet;
-              const Bool startedSidecar = kept && m.role(i) == Role::sidecar &&
+              const Bool kept = m.has(Switch::flagsFollowInstance) ||
+                                (m.has(Switch::keepReadyOnRestart) &&
+                                 s.node.runtime.containers[i].predatesKubelet);
+              const Bool startedSidecar = kept && m.has(Switch::sidecarStartupReseeded) &&
+                                          m.role(i) == Role::sidecar &&
                                           probe.kind == CallKind::startup && probe.flag(s);
               require(!kept || startedSidecar);
               // Seeding shows only where the flag was set for want of a result.
@@ -116,6 +123,8 @@ void addReadinessSteps(const Config& m, Steps& steps, std::size_t i) {
                 if (!passed && m.reduce.mergedSteps && m.pod.containers[i].readiness.size() > 1) {
                   require(probe.flag(s) || probe.in(s).result == Result::passed);
                 }
+                (passed ? s.node.containers[i].passedProbe : s.node.containers[i].failedProbe) =
+                    true;
                 probe.store(s, passed ? Result::passed : Result::failed);
               });
   }
@@ -174,11 +183,14 @@ ContainerProbes probesFor(const State& s, std::size_t i, const Record& record) {
 ContainerView viewOf(const Config& m, const State& s, std::size_t i, const Record& record) {
   const auto view = [&](const std::vector<Answer>& declared, const Probe& probe) {
     Sym<Probed> probed = Probed::noWorker;
-    when(!declared.empty() && s.kubelet.probing && record.running(), [&] {
-      probed = pick(probe.result == Result::passed, Probed::passed,
+    when(!declared.empty() && s.kubelet.probing && !s.kubelet.containers[i].probesEnded &&
+             record.running(),
+         [&] {
+           probed =
+               pick(probe.result == Result::passed, Probed::passed,
                     pick(probe.result == Result::failed, Probed::failed,
                          pick(probe.result == Result::seeded, Probed::seeded, Probed::awaited)));
-    });
+         });
     return probed;
   };
   const ContainerShape& shape = m.pod.containers[i];
@@ -208,6 +220,20 @@ void addProbeSteps(const Config& m, Steps& steps) {
     if (!shape.startup.empty()) addStartupSteps(m, steps, i);
     if (!shape.readiness.empty()) addReadinessSteps(m, steps, i);
     addLivenessSteps(m, steps, i);
+
+    // SyncPod would make new workers, but it stops looking at the first that exists, and it looks
+    // at the app containers first.
+    const bool masked = std::ranges::any_of(
+        m.apps(), [&](std::size_t app) { return hasProbes(m.pod.containers[app]); });
+    if (hasProbes(shape) && masked && m.role(i) == Role::sidecar && m.pod.policy == Policy::Never &&
+        !m.has(Switch::sidecarProbesSurvive)) {
+      steps.may({named(m, "probe.give-up", i), actor::prober,
+                 about(m, "sees {} terminated in a Never pod, and ends its workers", i)},
+                [i](State& s) {
+                  require(s.kubelet.probing && cached(s, i).terminated());
+                  s.kubelet.containers[i].probesEnded = true;
+                });
+    }
     setsFlags = setsFlags || !shape.startup.empty() || !shape.readiness.empty();
   }
   steps.may({"probe.exit", actor::prober, "sees a terminal phase, and ends its workers"},

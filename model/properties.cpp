@@ -7,7 +7,7 @@ namespace podproof::model {
 const std::vector<Property>& propertyTable() {
   static const std::vector<Property> table = [] {
     std::vector<Property> all;
-    for (const auto& group : {guarantees(), assumptions(), witnesses()}) {
+    for (const auto& group : {guarantees(), assumptions(), expectations(), witnesses()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

@@ -38,6 +38,8 @@ const Property& propertyNamed(std::string_view name);
 
 std::vector<Property> guarantees();
 std::vector<Property> assumptions();
+/// More assumptions: those that public bug reports rest on.
+std::vector<Property> expectations();
 std::vector<Property> witnesses();
 
 /// The pod is in the API on both sides of the step.

@@ -3,6 +3,10 @@
 namespace podproof::model {
 namespace {
 
+Bool restartsUnder(Policy policy, const Sym<Exit>& exit) {
+  return policy == Policy::Always || (policy == Policy::OnFailure && !isZero(exit));
+}
+
 /// hasPodInitialized, for a pod with init containers.
 Bool showsInitialized(const Config& m, const Status& status) {
   const Bool appBegan = anyOf(m.apps(), [&](std::size_t i) {
@@ -24,16 +28,19 @@ void terminate(ContainerStatus& container, const Bool& affected, Exit exit) {
 }  // namespace
 
 Bool restartsAfter(const Config& m, std::size_t container, const Sym<Exit>& exit) {
-  const Policy policy = m.policy(container);
-  if (policy == Policy::Never) return false;
-  return policy == Policy::Always || !isZero(exit);
+  return restartsUnder(m.policy(container), exit) ||
+         anyOf(m.restartOn(container), [&](Exit named) { return exit == named; });
 }
 
 Bool shouldStart(const Config& m, std::size_t container, const Record& record,
                  const Bool& deleted) {
+  // It did not know sidecars, so their back-off was not shown in a Never pod.
+  const bool podsPolicy =
+      m.role(container) == Role::sidecar && !m.has(Switch::containerRestartRules);
+  const Bool restarts = podsPolicy ? restartsUnder(m.pod.policy, record.exit)
+                                   : restartsAfter(m, container, record.exit);
   // With no record it is started under every policy: only the runtime remembers that it ran.
-  const Bool wanted =
-      pick(record.exited(), restartsAfter(m, container, record.exit), !record.running());
+  const Bool wanted = pick(record.exited(), restarts, !record.running());
   return wanted && !(m.has(Switch::terminateNeverZero) && deleted);
 }
 
@@ -46,12 +53,14 @@ Bool quiet(const Config& m, const Status& status) {
   return allOf(m.apps(), [&](std::size_t i) { return !status.containers[i].running(); });
 }
 
-Bool revivesContainer(const Config& m, const Status& before, const Status& after) {
+Bool revivesContainer(const Config& m, const Status& before, const Status& after,
+                      bool sidecarsMay) {
   if (m.pod.policy == Policy::Always) return false;
   return anyOf(m.all(), [&](std::size_t i) {
     const ContainerStatus& old = before.containers[i];
+    const bool ownPolicyCounts = m.role(i) != Role::sidecar || sidecarsMay;
     const Bool mayRestart =
-        restartsAfter(m, i, old.exit) || (m.pod.policy == Policy::OnFailure && !isZero(old.exit));
+        (ownPolicyCounts && restartsAfter(m, i, old.exit)) || restartsUnder(m.pod.policy, old.exit);
     return old.terminated() && !mayRestart &&
            !after.containers[i].state.in(Shown::terminated, Shown::absent);
   });
@@ -86,6 +95,8 @@ Status terminatedStatus(const Config& m, const PodCopy& pod, Status status) {
       reached = reached || container.running() || container.stopped() || i == 0;
       couldHaveRun = reached;
     }
+    couldHaveRun = couldHaveRun && !(m.has(Switch::unstartedStaysWaiting) && container.fresh() &&
+                                     status.reason != Reason::none);
     if (!m.has(Switch::terminateNeverZero)) {
       terminate(container, true, Exit::invented);
     } else if (!m.has(Switch::workerStages)) {

@@ -16,7 +16,8 @@ Bool staysFinished(const Config& m, std::size_t container, const ContainerStatus
 /// No app container is shown running.
 Bool quiet(const Config& m, const Status& status);
 /// `after` revives a container that is terminated in `before` and must not restart.
-Bool revivesContainer(const Config& m, const Status& before, const Status& after);
+Bool revivesContainer(const Config& m, const Status& before, const Status& after,
+                      bool sidecarsMay = true);
 /// The kubelet's test for "nothing changed".
 Bool sameForKubelet(const Status& a, const Status& b);
 PodCopy copyOf(const Config& m, const Status& status, const Bool& deleted);
@@ -43,6 +44,8 @@ struct Generation {
   Bool pastDeadline;
 };
 
+/// `started` as the conversion leaves it, before the prober is asked.
+Bool carriedStarted(const Config& m, std::size_t container, const Generation& input);
 ContainerStatus convertContainer(const Config& m, std::size_t container, const Generation& input);
 Status generateStatus(const Config& m, const Generation& input);
 /// Recomputes ContainersReady and Ready from the containers' flags.

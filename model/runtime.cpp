@@ -1,4 +1,6 @@
 // The container runtime: the worker's calls to it, the processes in it, and the removal of records.
+#include <algorithm>
+
 #include "model/steps.hpp"
 
 namespace podproof::model {
@@ -45,7 +47,13 @@ void create(const Config& m, State& s, std::size_t i) {
 
 void endStart(State& s, std::size_t i, const Bool& blocked) {
   s.kubelet.containers[i].startBlocked = blocked;
+  s.kubelet.containers[i].backOffOver = false;
   ir::clear(s.kubelet.worker.plan.containers[i]);
+}
+
+void recordStartError(State& s, std::size_t i) {
+  s.node.runtime.containers[i].state = Recorded::exited;
+  s.node.runtime.containers[i].exit = Exit::startError;
 }
 
 void launch(const Config& m, State& s, std::size_t i) {
@@ -55,7 +63,7 @@ void launch(const Config& m, State& s, std::size_t i) {
   truth.ranAgain = truth.lastRun != Run::never;
   truth.lastRun = Run::running;
   truth.logged = incremented(record.restarts, m.countLimit());
-  truth.misjudged = false;
+  truth.misjudged = truth.passedProbe = truth.failedProbe = false;
 }
 
 void addSandboxSteps(const Config& m, Steps& steps) {
@@ -72,6 +80,7 @@ void addSandboxSteps(const Config& m, Steps& steps) {
     s.node.lostSandbox = s.node.lostSandbox || s.node.runtime.anyRecord();
     s.node.runtime.sandboxReady = true;
     for (Record& record : s.node.runtime.containers) record.inSandbox = false;
+    for (Truth& truth : s.node.containers) truth.doneInSandbox = false;
     // Initialization begins again, so the init containers' records go, and their logs with them.
     for (const std::size_t i : m.inits()) {
       when(s.node.runtime.containers[i].exists(), [&] { s.node.containers[i].logged = 0; });
@@ -108,14 +117,33 @@ void addStartSteps(const Config& m, Steps& steps, std::size_t i) {
                endStart(s, i, !possible);
              });
 
-  steps.may({named(m, "worker.back-off", i), actor::worker, about(m, "puts off restarting {}", i)},
-            [=](State& s) {
-              // The first restart is never delayed, and one delay stands for any number.
-              const Record& record = s.node.runtime.containers[i];
-              require(canCreate(s) && record.exited() && record.restarts != 0 &&
-                      !s.kubelet.containers[i].startBlocked);
+  steps.may({named(m, "worker.start-too-late", i), actor::worker,
+             about(m, "fails to start {} in a sandbox that has stopped", i)},
+            [=, &m](State& s) {
+              require(isNextToStart(s, i) && stage(s) == Starting::create &&
+                      !s.node.runtime.sandboxReady);
+              require(m.allows(Fault::sandboxLoss) || m.allows(Fault::lostRecords));
+              create(m, s, i);
+              recordStartError(s, i);
               endStart(s, i, true);
             });
+
+  steps.may({named(m, "worker.back-off", i), actor::worker, about(m, "puts off restarting {}", i)},
+            [=](State& s) {
+              // The first restart is never delayed.
+              const Record& record = s.node.runtime.containers[i];
+              const ContainerMemory& memory = s.kubelet.containers[i];
+              require(canCreate(s) && !memory.backOffOver &&
+                      (memory.startBlocked || (record.exited() && record.restarts != 0)));
+              endStart(s, i, true);
+            });
+
+  steps.must({named(m, "kubelet.end-back-off", i), actor::kubelet,
+              about(m, "reaches the end of the back-off of {}", i)},
+             [i](State& s) {
+               require(s.kubelet.containers[i].startBlocked);
+               s.kubelet.containers[i].backOffOver = true;
+             });
 
   steps.fault(
       Fault::failedStart,
@@ -134,10 +162,7 @@ void addStartSteps(const Config& m, Steps& steps, std::size_t i) {
         [=, &m](State& s) {
           require(canCreate(s));
           create(m, s, i);
-          if (recorded) {
-            s.node.runtime.containers[i].state = Recorded::exited;
-            s.node.runtime.containers[i].exit = Exit::startError;
-          }
+          if (recorded) recordStartError(s, i);
           endStart(s, i, true);
         });
   }
@@ -190,6 +215,15 @@ void addExitSteps(const Config& m, Steps& steps, std::size_t i) {
         {named(m, "container.fail", i), actor::container, about(m, "{} exits with an error", i)},
         exits(Exit::error));
   }
+  if (shape.canFail && std::ranges::count(m.restartOn(i), Exit::retryable) > 0) {
+    steps.may({named(m, "container.fail-retryably", i), actor::container,
+               about(m, "{} exits with a code that a restart rule names", i)},
+              [=, &m](State& s) {
+                when(beingStopped(m, s, i), [&] { stops(Exit::retryable)(s); }).otherwise([&] {
+                  exits(Exit::retryable)(s);
+                });
+              });
+  }
   if (shape.canSucceed) {
     steps.may({named(m, "container.stop-cleanly", i), actor::container,
                about(m, "{} is told to stop, and exits 0", i)},
@@ -210,7 +244,9 @@ Bool removesAllRecords(const Config& m, const State& s) {
   const Informer& informer = s.kubelet.informer;
 
   if (m.has(Switch::workerStages)) {
-    return evicted(s) || (worker.deleted && worker.stage.in(Stage::terminated, Stage::finished));
+    const Bool stopped = worker.stage.in(Stage::terminated, Stage::finished);
+    return (evicted(s) && implies(m.has(Switch::recordsKeptUntilStopped), stopped)) ||
+           (worker.deleted && stopped);
   }
   const Bool looksQuiet = quiet(m, kubeletsStatus(m, s)) || allOf(m.apps(), [&](std::size_t i) {
                             return !s.node.runtime.containers[i].running();
@@ -254,6 +290,7 @@ void endProcess(State& s, std::size_t i, const Sym<Exit>& exit) {
     record.predatesKubelet = false;
     truth.lastRun = pick(exit == Exit::success, Run::succeeded, Run::failed);
     truth.everSucceeded = truth.everSucceeded || exit == Exit::success;
+    truth.doneInSandbox = exit == Exit::success;
   });
 }
 

@@ -48,7 +48,8 @@ Sym<Reply> applyPatch(const Config& m, State& s) {
        })
       .orWhen(!api.present(), [&] { reply = pick(api.replaced, Reply::conflict, Reply::notFound); })
       .orWhen(needsVersion && api.changedSinceGet, [&] { reply = Reply::conflict; })
-      .orWhen(m.has(Switch::apiTransitionCheck) && revivesContainer(m, api.status, writer.status),
+      .orWhen(m.has(Switch::apiTransitionCheck) &&
+                  revivesContainer(m, api.status, writer.status, m.has(Switch::sidecarMayRevive)),
               [&] { reply = Reply::error; })
       .otherwise([&] {
         Status patched = writer.status;

@@ -116,7 +116,11 @@ struct ContainerMemory {
   ContainerProbes probes;
   /// The reason cache.
   Bool startBlocked;
-  PODPROOF_FIELDS(probes, startBlocked)
+  /// The delay before the next attempt has passed.
+  Bool backOffOver;
+  /// Its probe workers have ended before the others.
+  Bool probesEnded;
+  PODPROOF_FIELDS(probes, startBlocked, backOffOver, probesEnded)
 };
 
 struct Kubelet {
@@ -145,10 +149,19 @@ struct Truth {
   Count logged;
   /// Its liveness probe failed on an answer that the control plane's release accepts.
   Bool misjudged;
-  PODPROOF_FIELDS(lastRun, everSucceeded, ranAgain, instance, logged, misjudged)
+  /// What the readiness probe has found in this run, so far.
+  Bool passedProbe;
+  Bool failedProbe;
+  /// It has exited 0 in the current sandbox.
+  Bool doneInSandbox;
+  PODPROOF_FIELDS(lastRun, everSucceeded, ranAgain, instance, logged, misjudged, passedProbe,
+                  failedProbe, doneInSandbox)
 };
 
+PODPROOF_ENUM(Power, on, shuttingDown, off)
+
 struct Node {
+  Sym<Power> power;
   Runtime runtime;
   Bool volumesRemoved;
   Bool pastDeadline;
@@ -158,8 +171,8 @@ struct Node {
   Bool lostSandbox;
   Bool lostRecord;
   std::vector<Truth> containers;
-  PODPROOF_FIELDS(runtime, volumesRemoved, pastDeadline, manifestRemoved, lostSandbox, lostRecord,
-                  containers)
+  PODPROOF_FIELDS(power, runtime, volumesRemoved, pastDeadline, manifestRemoved, lostSandbox,
+                  lostRecord, containers)
 
   explicit Node(std::size_t size) : runtime(size), containers(size) {}
 };

@@ -20,10 +20,6 @@ PODPROOF_ENUM(Condition, absent, False, True)
 /// The reason that Ready and ContainersReady give when they are False.
 PODPROOF_ENUM(Unready, ordinary, PodCompleted, PodFailed)
 
-/// How a run ended. `lost` is 137 with reason ContainerStatusUnknown; `rebooted` is the runtime's
-/// 255; `invented` is a 0 that does not come from the runtime.
-PODPROOF_ENUM(Exit, none, success, error, lost, rebooted, startError, invented)
-
 /// A container's state in a status. `creating`, `created` and `blocked` are all waiting: with the
 /// default reason, with none, and with a start error such as CrashLoopBackOff.
 PODPROOF_ENUM(Shown, absent, creating, running, terminated, blocked, created)

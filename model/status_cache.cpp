@@ -37,9 +37,11 @@ Status sync(const Config& m, Manager& manager, const Call& call, const Status& p
   Status status = generateStatus(m, {call.pod, podStatus, previous, call.runtime, call.views,
                                      call.stopped, call.pastDeadline && old.hasStartTime});
   when(call.reason != Reason::none, [&] {
-    status.phase = Phase::Failed;
+    when(call.reason != Reason::Terminated || status.phase != Phase::Succeeded,
+         [&] { status.phase = Phase::Failed; });
     status.reason = call.reason;
     status.disruptionTarget = status.disruptionTarget || call.disruptionTarget;
+    if (m.has(Switch::killClearsReady)) updateReadiness(m, status);
   });
   store(m, manager, old, status, call.pod.deleted, false);
   return status;

@@ -26,6 +26,8 @@ enum class Switch : std::uint8_t {
   skipEmptyPatch,
   inferExitWhenDeleted,
   unknownBecomes137,
+  gracefulShutdown,
+  terminalPodsSync,
   inferExitAlways,
   restartCountFromLogs,
   workerStages,
@@ -40,10 +42,14 @@ enum class Switch : std::uint8_t {
   coalescedWriter,
   sidecars,
   sandboxCondition,
+  sidecarMayRevive,
+  terminalSkipsAdmission,
   reinitPendingPlain,
   reinitPendingSidecar,
   containerRestartRules,
   keepReadyOnRestart,
+  sidecarProbesSurvive,
+  sidecarStartupReseeded,
   inferInitSuccess,
   // The fixes that only `reference` has.
   holdJudgedAtSnapshot,
@@ -51,6 +57,14 @@ enum class Switch : std::uint8_t {
   patchCarriesVersion,
   finishedStaysFinished,
   successNeedsRecord,
+  recordsKeptUntilStopped,
+  unstartedStaysWaiting,
+  killClearsReady,
+  flagsFollowInstance,
+  initJudgedInSandbox,
+  unstartedGetsSandbox,
+  shutdownMarksUnready,
+  runningStaysAdmitted,
   count
 };
 

@@ -31,10 +31,11 @@ void dispatchWork(const Config& m, State& s) {
   const Status status = kubeletsStatus(m, s);
   Bool over = status.terminal();
   if (m.has(Switch::terminateUsesCache)) over = over || (pod.deleted && quiet(m, status));
-  if (m.has(Switch::terminateNeverZero)) over = over && quiet(m, status);
+  if (m.has(Switch::terminalPodsSync)) over = over && quiet(m, status);
 
   when(over, [&] {
-    when(pod.deleted, [&] { callManager(m, s, Call(CallKind::terminate, pod)); });
+    when(pod.deleted && implies(m.has(Switch::terminateNeverZero), quiet(m, status)),
+         [&] { callManager(m, s, Call(CallKind::terminate, pod)); });
   }).otherwise([&] {
     s.kubelet.worker.stage = Stage::sync;
     // Nothing replaces a waiting request to kill.
@@ -57,9 +58,13 @@ void receive(const Config& m, State& s) {
   informer.pod = copy;
 }
 
+Bool isNew(const Config& m, const State& s) {
+  return s.kubelet.informer.known == Known::notYet && wanted(m, s) && s.node.power != Power::off;
+}
+
 void addWatchSteps(const Config& m, Steps& steps) {
   steps.must({"informer.add", actor::syncLoop, "learns of the pod and admits it"}, [&m](State& s) {
-    require(s.kubelet.informer.known == Known::notYet && wanted(m, s));
+    require(isNew(m, s));
     receive(m, s);
     dispatch(m, s);
   });
@@ -71,10 +76,12 @@ void addWatchSteps(const Config& m, Steps& steps) {
                  pressure ? "learns of the pod and rejects it, since the node is under pressure"
                           : "learns of the pod and rejects it"},
                 [&m, reason](State& s) {
-                  require(s.kubelet.informer.known == Known::notYet && wanted(m, s));
+                  require(isNew(m, s));
                   receive(m, s);
                   const PodCopy& pod = s.kubelet.informer.pod;
-                  require(!pod.terminal());
+                  require(!pod.terminal() ||
+                          (m.has(Switch::workerStages) && !m.has(Switch::terminalSkipsAdmission)));
+                  require(!(m.has(Switch::runningStaysAdmitted) && s.node.runtime.anyRunning()));
                   Call call(CallKind::fail, pod);
                   call.reason = reason;
                   callManager(m, s, call);
@@ -96,7 +103,8 @@ void addWatchSteps(const Config& m, Steps& steps) {
 
   steps.must({"informer.remove", actor::syncLoop, "learns that the pod is gone"}, [&m](State& s) {
     Worker& worker = s.kubelet.worker;
-    require(s.kubelet.informer.known != Known::removed && !wanted(m, s));
+    require(s.kubelet.informer.known != Known::removed && !wanted(m, s) &&
+            s.node.power != Power::off);
     s.kubelet.informer.known = Known::removed;
     if (m.has(Switch::workerStages)) {
       when(worker.stage == Stage::sync, [&] { worker.stage = Stage::terminating; });

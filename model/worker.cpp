@@ -71,7 +71,8 @@ void stagedRound(const Config& m, State& s) {
                 ir::clear(worker.kill);
                 worker.round = Round::stopping;
               })
-      .orWhen(status.terminal(), [&] { advance(m, s, Stage::sync, Stage::terminating); })
+      .orWhen(m.has(Switch::delayTerminalPhase) && status.terminal(),
+              [&] { advance(m, s, Stage::sync, Stage::terminating); })
       .otherwise([&] { act(m, s, status); });
 }
 

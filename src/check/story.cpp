@@ -21,8 +21,9 @@ void addIf(Words& words, const Bool& condition, const std::string& word) {
 }
 
 std::string describeExit(const Sym<Exit>& exit) {
-  return wordFor(exit, {"none", "exit 0", "exit with an error", "137 ContainerStatusUnknown",
-                        "255 Unknown", "128 StartError", "exit 0, no reason"});
+  return wordFor(
+      exit, {"none", "exit 0", "exit with an error", "137 ContainerStatusUnknown", "255 Unknown",
+             "128 StartError", "exit 0, no reason", "exit with a code that a rule names"});
 }
 
 /// "name: words" for each container that has any.

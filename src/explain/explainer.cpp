@@ -12,13 +12,30 @@ using model::Fault;
 
 constexpr std::size_t mostModelsKept = 400;
 
+template <class Test>
+bool anySighting(const History& history, Test test) {
+  return std::ranges::any_of(history.sightings, [&](const Sighting& sighting) {
+    return test(sighting.api.status).value();
+  });
+}
+
+/// What nobody does to a pod from outside, and the stream itself states, needs no permission.
+bool isStated(Fault fault, const History& history) {
+  switch (fault) {
+    case Fault::gracefulDelete:
+    case Fault::forceDelete: return true;
+    case Fault::deadline: return history.hasDeadline;
+    case Fault::failedStart: return history.showsStartError;
+    case Fault::rejection:
+      return history.sightings.size() > 1 &&
+             history.sightings[1].api.status.reason.value() == model::Reason::Rejected;
+    default: return false;
+  }
+}
+
 /// Leaves out the faults that could explain nothing here that another does not.
 bool isUseful(Fault fault, const History& history, const std::set<Fault>& allowed) {
-  const auto shows = [&](auto test) {
-    return std::ranges::any_of(history.sightings, [&](const Sighting& sighting) {
-      return test(sighting.api.status).value();
-    });
-  };
+  const auto shows = [&](auto test) { return anySighting(history, test); };
   const auto showsReason = [&](model::Reason reason) {
     return shows([&](const model::Status& s) { return s.reason == reason; });
   };
@@ -26,8 +43,8 @@ bool isUseful(Fault fault, const History& history, const std::set<Fault>& allowe
     case Fault::recreate:
     case Fault::apiOutage:
     case Fault::clockSkew:
+    case Fault::deadline:
     case Fault::podsReader: return false;
-    case Fault::deadline: return history.hasDeadline;
     case Fault::preemption:
       return !allowed.contains(Fault::eviction) || showsReason(model::Reason::Preempting);
     case Fault::shutdown:
@@ -48,11 +65,16 @@ model::Config configFor(const History& history, const model::Cluster& cluster,
                         const Options& options) {
   model::Config config{cluster, history.shape, {std::nullopt}};
   config.bounds.countLimit = countLimit;
-  for (const Fault fault : options.faults) {
-    if (isUseful(fault, history, options.faults)) config.bounds.faults[fault] = {};
+  for (const Fault fault : allFaults()) {
+    if (isStated(fault, history) ||
+        (options.faults.contains(fault) && isUseful(fault, history, options.faults)))
+      config.bounds.faults[fault] = {};
   }
-  config.bounds.faults[Fault::gracefulDelete] = {};
-  config.bounds.faults[Fault::forceDelete] = {};
+  // The API server drops a container's own policy unless its gate is on, as it can be in 1.34.
+  const bool ownPolicy = std::ranges::any_of(
+      history.shape.containers, [](const auto& container) { return container.policy.has_value(); });
+  if (ownPolicy && cluster.kubelet().version().value_or(model::Version()).minor == 34)
+    config.cluster.set("containerRestartRules=on");
   return config;
 }
 
@@ -200,8 +222,9 @@ Explanation Explainer::explain(const History& history, const model::Cluster& clu
                           machine.model(),    {found->steps},
                           found->states,      found->cutoff};
   if (found->reached + 1 < history.sightings.size()) {
-    explanation.verdict =
-        found->cutoff == ir::Cutoff::none ? Verdict::rejected : Verdict::inconclusive;
+    explanation.verdict = found->cutoff == ir::Cutoff::none && !history.restartsAll
+                              ? Verdict::rejected
+                              : Verdict::inconclusive;
     addRejection(machine, history, *found, explanation);
   }
   return explanation;

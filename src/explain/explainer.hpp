@@ -11,7 +11,7 @@ namespace podproof::explain {
 PODPROOF_ENUM(Verdict, explained, rejected, inconclusive)
 
 struct Options {
-  /// Deletion is always allowed, since a stream shows it.
+  /// A deletion, a deadline, an image error and the rejection of a new pod are allowed anyway.
   std::set<model::Fault> faults;
   /// How many more faults to try where the stream cannot be followed.
   int extraFaults = 2;

@@ -27,10 +27,7 @@ ContainerShape shapeOf(const pod::Container& container, bool isInit) {
     shape.policy.reset();
   }
   for (const pod::RestartRule& rule : container.restartRules) {
-    const std::vector<int>& codes = rule.exitCodes;
-    shape.rules.push_back(
-        {rule.restartsAll, rule.matches(0),
-         rule.negated || std::ranges::any_of(codes, [](int code) { return code != 0; })});
+    shape.addRestartRule(rule.exitCodes, rule.negated);
   }
   const std::vector<Answer> either{Answer::ok, Answer::error};
   if (container.startupProbe) shape.startup = either;
@@ -113,15 +110,19 @@ bool showsTheSame(const Sighting& before, const Sighting& now) {
 History::History(const pod::Event& first)
     : uid(first.uid), name(first.name), namespaceName(first.namespaceName) {
   shape.policy = policyOf(first.restartPolicy);
-  for (const pod::Container& container : first.initContainers)
-    shape.containers.push_back(shapeOf(container, true));
-  for (const pod::Container& container : first.containers)
-    shape.containers.push_back(shapeOf(container, false));
+  for (const auto* containers : {&first.initContainers, &first.containers}) {
+    for (const pod::Container& container : *containers) {
+      shape.containers.push_back(shapeOf(container, containers == &first.initContainers));
+      trails_.push_back({container.restartRules});
+      restartsAll = restartsAll ||
+                    std::ranges::any_of(container.restartRules, &pod::RestartRule::restartsAll);
+    }
+  }
   shape.readinessGate = !first.readinessGates.empty();
   shape.isStatic = first.mirror;
   // A watcher sees every pod with grace period 0 before it goes, as if a finalizer held it.
   shape.finalizer = true;
-  trails_.resize(shape.containers.size());
+
   sightings.emplace_back(shape.containers.size());
 }
 
@@ -141,13 +142,22 @@ void History::addCount(std::size_t i, int restarts, Sighting& sighting) {
 }
 
 void History::addContainer(std::size_t i, const pod::ContainerStatus& status, Sighting& sighting) {
+  const auto classOf = [&](const pod::ContainerState& state) {
+    const bool named = std::ranges::any_of(trails_[i].rules, [&](const pod::RestartRule& rule) {
+      return rule.matches(state.exitCode);
+    });
+    return exitOf(state) == Exit::error && named ? Exit::retryable : exitOf(state);
+  };
   ContainerStatus& entry = sighting.api.status.containers[i];
-  entry = {shownOf(status.state), exitOf(status.state),          exitOf(status.lastState), 0, 0,
+  entry = {shownOf(status.state), classOf(status.state),         classOf(status.lastState), 0, 0,
            status.ready,          status.started.value_or(false)};
   addCount(i, status.restartCount, sighting);
   sighting.containers[i].hasID = !status.containerID.empty();
   sighting.containers[i].showsStarted = status.started.has_value();
 
+  showsStartError = showsStartError || (shownOf(status.state) == Shown::blocked &&
+                                        status.state.reason != "CrashLoopBackOff" &&
+                                        status.state.reason != "RunContainerError");
   const auto flaw = [&](const char* field, const std::string& why) {
     sighting.flaw = {status.name + "." + field, why};
   };

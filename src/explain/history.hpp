@@ -53,6 +53,10 @@ class History {
   std::string namespaceName;
   model::PodShape shape;
   bool hasDeadline = false;
+  /// It has a RestartAllContainers rule, which the model lacks.
+  bool restartsAll = false;
+  /// Some event shows that an image could not be had, or a container could not be made.
+  bool showsStartError = false;
   std::uint64_t events = 0;
   /// The first is the new pod, with event 0 if the stream starts later.
   std::vector<Sighting> sightings;
@@ -60,6 +64,7 @@ class History {
  private:
   /// What the last event had, beyond the model's values.
   struct Trail {
+    std::vector<pod::RestartRule> rules;
     std::string containerID;
     int restarts = 0;
     int level = 0;

@@ -53,6 +53,8 @@ std::string failureText(const Findings& findings, const Explanation& explanation
                          : fmt::format("  matched up to event {}\n", explanation.lastMatched);
   text += fmt::format("  event {} shows: {}\n", explanation.event, printable(explanation.shown));
   if (explanation.verdict == Verdict::inconclusive) {
+    if (explanation.cutoff == ir::Cutoff::none)
+      return text + "  the pod has a RestartAllContainers rule, which the model lacks\n";
     return text + fmt::format("  the search for it was cut off ({}) after {}\n",
                               nameOf(explanation.cutoff), counted(explanation.states, "state"));
   }
@@ -117,7 +119,7 @@ Json podJson(const Findings& findings, const PodFinding& pod, bool steps) {
                {"lastMatched", explanation.lastMatched},
                {"shown", explanation.shown}});
   if (explanation.verdict == Verdict::inconclusive) {
-    json["stoppedBy"] = nameOf(explanation.cutoff);
+    if (explanation.cutoff != ir::Cutoff::none) json["stoppedBy"] = nameOf(explanation.cutoff);
     return json;
   }
   json.update({{"couldShow", explanation.couldShow}, {"differences", Json::array()}});
