@@ -1,3 +1,31 @@
+# Most of CI's time is compiling, so only the rooms where the program spends its time get the
+# optimiser's full attention.
+set(PODPROOF_GLUE_ROOMS cli report scenario)
+set(PODPROOF_HOT_ROOMS graph ir search)
+if(PODPROOF_FUZZ)
+  list(APPEND PODPROOF_HOT_ROOMS pod)
+endif()
+
+if(PODPROOF_SANITIZE)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(podproof_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_precompile_headers(podproof_precompiled PRIVATE
+    <algorithm> <chrono> <filesystem> <functional> <future> <map> <set> <span> <sstream>
+    <nlohmann/json.hpp>)
+endif()
+
+function(podproof_optimise target room)
+  if(NOT PODPROOF_SANITIZE)
+    if(room IN_LIST PODPROOF_GLUE_ROOMS AND NOT CMAKE_BUILD_TYPE)
+      target_compile_options(${target} PRIVATE -O1)
+    endif()
+  elseif(room IN_LIST PODPROOF_HOT_ROOMS)
+    target_compile_options(${target} PRIVATE -O1)
+  else()
+    target_precompile_headers(${target} REUSE_FROM podproof_precompiled)
+  endif()
+endfunction()
+
 # A room is one folder and one library. It may include headers only from the rooms that it lists.
 function(podproof_room name)
   cmake_parse_arguments(ROOM "" "" "USES;LINKS" ${ARGN})
@@ -20,11 +48,13 @@ function(podproof_room name)
   target_link_libraries(podproof_${name} PUBLIC ${ROOM_USES} ${ROOM_LINKS})
   target_compile_options(podproof_${name} PRIVATE
     -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PODPROOF_WERROR}>:-Werror>)
+  podproof_optimise(podproof_${name} ${name})
 endfunction()
 
-# One test program for the calling folder.
+# One test program for the calling folder. With SLOW, its test suite "slow" is a test of its own,
+# with that label. The target threads_tests builds the programs that have the label "threads".
 function(podproof_tests name)
-  cmake_parse_arguments(TESTS "" "" "USES;LABELS" ${ARGN})
+  cmake_parse_arguments(TESTS "SLOW" "" "USES;LABELS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
   add_executable(${name}_tests ${sources})
   list(TRANSFORM TESTS_USES PREPEND podproof_)
@@ -32,8 +62,16 @@ function(podproof_tests name)
   target_compile_definitions(${name}_tests PRIVATE TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
   # Test code is large and spends its time in the libraries.
   target_compile_options(${name}_tests PRIVATE -O0)
-  add_test(NAME ${name} COMMAND ${name}_tests)
+  podproof_optimise(${name}_tests tests)
+  add_test(NAME ${name} COMMAND ${name}_tests --test-suite-exclude=slow)
   set_tests_properties(${name} PROPERTIES LABELS "${TESTS_LABELS}")
+  if(TESTS_SLOW)
+    add_test(NAME ${name}_slow COMMAND ${name}_tests --test-suite=slow)
+    set_tests_properties(${name}_slow PROPERTIES LABELS slow)
+  endif()
+  if("threads" IN_LIST TESTS_LABELS)
+    add_dependencies(threads_tests ${name}_tests)
+  endif()
 endfunction()
 
 function(podproof_add_subdirectories parent)

@@ -1,10 +1,9 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <ostream>
 
 #include "audit/groups.hpp"
 #include "audit/report.hpp"
+#include "support/junit.hpp"
 #include "support/text.hpp"
 
 namespace podproof::audit {
@@ -15,7 +14,7 @@ constexpr std::size_t examplesOfGroup = 100;
 std::string describe(const Group& group) {
   std::string text = counted(group.count, nameOf(group.severity)) + "\n";
   for (const Finding& example : group.examples) {
-    for (const std::string& line : linesOf(example)) text += xmlEscaped(line) + "\n";
+    for (const std::string& line : linesOf(example)) text += line + "\n";
   }
   return text;
 }
@@ -28,55 +27,37 @@ class JunitReport final : public Report {
   void add(const Finding& finding) override { groups_.add(finding); }
 
   void finish(const Outcome& outcome) override {
+    std::vector<JunitCase> cases;
     for (const RuleInfo& rule : ruleTable()) {
-      if (!ignored_.has(rule.id)) addCase(rule.name, resultOf(rule, outcome.skipped));
+      if (!ignored_.has(rule.id)) cases.push_back(caseOf(rule, outcome.skipped));
     }
-    const bool broken = !outcome.error.empty();
-    if (broken) addCase("input", fmt::format("<error message=\"{}\"/>", xmlEscaped(outcome.error)));
-    out_
-        << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-        << fmt::format(
-               R"(<testsuite name="podproof audit" tests="{}" failures="{}" errors="{}" skipped="{}">)",
-               tests_, failures_, broken ? 1 : 0, skips_)
-        << '\n'
-        << cases_ << "</testsuite>\n</testsuites>\n";
+    if (!outcome.error.empty())
+      cases.push_back({"audit", "input", JunitCase::Status::error, outcome.error});
+    out_ << toJunit("podproof audit", cases);
   }
 
  private:
-  void addCase(std::string_view name, const std::string& result) {
-    ++tests_;
-    cases_ +=
-        fmt::format("<testcase classname=\"audit\" name=\"{}\">{}</testcase>\n", name, result);
-  }
-
-  std::string resultOf(const RuleInfo& rule, const std::vector<Skipped>& skipped) {
-    std::string grave;
-    std::string mild;
+  JunitCase caseOf(const RuleInfo& rule, const std::vector<Skipped>& skipped) const {
+    JunitCase test{"audit", std::string(rule.name)};
     for (const auto& [key, group] : groups_.all()) {
       if (group.rule == rule.id)
-        (failOn_ && group.severity >= *failOn_ ? grave : mild) += describe(group);
+        (failOn_ && group.severity >= *failOn_ ? test.details : test.output) += describe(group);
     }
-    std::string result;
     const auto skip = std::ranges::find(skipped, rule.id, &Skipped::rule);
-    if (!grave.empty()) {
-      ++failures_;
-      result =
-          fmt::format("<failure message=\"{}\">{}</failure>", xmlEscaped(rule.statement), grave);
-    } else if (mild.empty() && skip != skipped.end()) {
-      ++skips_;
-      result = fmt::format("<skipped message=\"{}\"/>", xmlEscaped(skip->reason));
+    if (!test.details.empty()) {
+      test.status = JunitCase::Status::failed;
+      test.message = rule.statement;
+    } else if (test.output.empty() && skip != skipped.end()) {
+      test.status = JunitCase::Status::skipped;
+      test.message = skip->reason;
     }
-    return mild.empty() ? result : fmt::format("{}<system-out>{}</system-out>", result, mild);
+    return test;
   }
 
   std::ostream& out_;
   RuleSet ignored_;
   std::optional<Severity> failOn_;
   Groups groups_{examplesOfGroup};
-  std::string cases_;
-  int tests_ = 0;
-  int failures_ = 0;
-  int skips_ = 0;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "difftest/compare.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "difftest/objects.hpp"
@@ -16,7 +17,10 @@ std::string spelt(Enum value, std::initializer_list<const char*> names) {
   return names.begin()[static_cast<std::size_t>(value)];
 }
 
-std::string show(const std::string& text) { return "\"" + text + "\""; }
+std::string show(const std::string& text) {
+  if (text.size() <= 80) return "\"" + text + "\"";
+  return "\"" + text.substr(0, 40) + "\"... (" + std::to_string(text.size()) + " bytes)";
+}
 std::string show(bool value) { return value ? "true" : "false"; }
 std::string show(std::int64_t value) { return std::to_string(value); }
 std::string show(Time time) { return "second " + std::to_string((time - epoch).count()); }
@@ -65,6 +69,19 @@ void Comparison::states(Path path, const ContainerState& expected, const Contain
   values({place, ".", show(expected.kind), ".reason"}, expected.reason, actual.reason);
 }
 
+/// Only a state that comes from the runtime has them; a manager words its own as it likes.
+void Comparison::copiedFields(Path path, const ContainerState& expected,
+                              const ContainerState& actual) {
+  if (!expected.startedAt && expected.message.empty()) return;
+  if (expected.message == actual.message && expected.startedAt == actual.startedAt &&
+      expected.finishedAt == actual.finishedAt)
+    return;
+  const std::string place = joined(path) + "." + show(expected.kind);
+  values({place, ".message"}, expected.message, actual.message);
+  values({place, ".startedAt"}, expected.startedAt, actual.startedAt);
+  values({place, ".finishedAt"}, expected.finishedAt, actual.finishedAt);
+}
+
 void Comparison::entries(const std::string& place, const std::vector<ContainerStatus>& expected,
                          const std::vector<ContainerStatus>& actual) {
   values({place, ".length"}, std::ssize(expected), std::ssize(actual));
@@ -80,6 +97,13 @@ void Comparison::entries(const std::string& place, const std::vector<ContainerSt
     values({place, "[", want.name, "].ready"}, want.ready, got.ready);
     values({place, "[", want.name, "].started"}, want.started.value_or(false),
            got.started.value_or(false));
+    values({place, "[", want.name, "].image"}, want.image, got.image);
+    if (want.containerID.empty()) continue;
+    copiedFields({place, "[", want.name, "].state"}, want.state, got.state);
+    copiedFields({place, "[", want.name, "].lastState"}, want.lastState, got.lastState);
+    if (!want.state.containerID.empty())
+      values({place, "[", want.name, "].state.terminated.containerID"}, want.state.containerID,
+             got.state.containerID);
   }
 }
 
@@ -89,9 +113,14 @@ void Comparison::conditions(const std::string& place, const PodStatus& expected,
     const Condition* want = expected.condition(type);
     const Condition* got = actual.condition(type);
     values({place, ".conditions[", type, "].status"}, statusOf(want), statusOf(got));
-    if (want != nullptr && got != nullptr && want->status == ConditionStatus::isFalse) {
+    if (want != nullptr && got != nullptr &&
+        (want->status == ConditionStatus::isFalse || type == "DisruptionTarget")) {
       values({place, ".conditions[", type, "].reason"}, want->reason, got->reason);
     }
+  }
+  for (const Condition& got : actual.conditions) {
+    if (actual.condition(got.type) != &got)
+      differ(place + ".conditions[" + got.type + "]", "one", "several");
   }
 }
 
@@ -100,6 +129,11 @@ void Comparison::statuses(const std::string& place, const PodStatus& expected,
   values({place, ".phase"}, expected.phase, actual.phase);
   values({place, ".reason"}, expected.reason, actual.reason);
   values({place, ".message is set"}, !expected.message.empty(), !actual.message.empty());
+  // Every other message was handed to the manager.
+  if (expected.reason != "DeadlineExceeded")
+    values({place, ".message"}, expected.message, actual.message);
+  values({place, ".podIP"}, expected.podIP, actual.podIP);
+  values({place, ".hostIP"}, expected.hostIP, actual.hostIP);
   entries(place + ".initContainerStatuses", expected.initContainerStatuses,
           actual.initContainerStatuses);
   entries(place + ".containerStatuses", expected.containerStatuses, actual.containerStatuses);
@@ -115,6 +149,23 @@ void Comparison::times(const std::string& place, const PodStatus& before, const 
     if (got == nullptr) continue;
     values({place, ".conditions[", type, "].lastTransitionTime"},
            old != nullptr && old->status == got->status ? old->lastTransitionTime : now,
+           got->lastTransitionTime);
+  }
+}
+
+void Comparison::patchTimes(const PodStatus& snapshot, const PodStatus& fetched,
+                            const PodStatus& actual, Time now) {
+  for (const std::string_view type : kubeletConditions) {
+    const Condition* got = actual.condition(type);
+    if (got == nullptr) continue;
+    const auto timeIn = [&](const PodStatus& status) {
+      const Condition* old = status.condition(type);
+      return old != nullptr && old->status == got->status ? old->lastTransitionTime : now;
+    };
+    const bool mergeSetsIt =
+        type == "DisruptionTarget" || (isTerminal(actual.phase) && type.ends_with("Ready"));
+    if (mergeSetsIt && got->lastTransitionTime == timeIn(fetched)) continue;
+    values({"request.status.conditions[", type, "].lastTransitionTime"}, timeIn(snapshot),
            got->lastTransitionTime);
   }
 }

@@ -20,6 +20,9 @@ class Comparison {
   /// The model has no clock. A time is that of `before` unless the value has changed, and then
   /// `now`.
   void times(const std::string& place, const PodStatus& before, const PodStatus& actual, Time now);
+  /// A patch has the times of its snapshot, but for conditions that the merge itself sets.
+  void patchTimes(const PodStatus& snapshot, const PodStatus& fetched, const PodStatus& actual,
+                  Time now);
   void differ(std::string field, std::string expected, std::string actual);
 
   const std::optional<Difference>& difference() const { return difference_; }
@@ -30,6 +33,7 @@ class Comparison {
   template <class T>
   void values(Path path, const T& expected, const T& actual);
   void states(Path path, const ContainerState& expected, const ContainerState& actual);
+  void copiedFields(Path path, const ContainerState& expected, const ContainerState& actual);
   void entries(const std::string& place, const std::vector<ContainerStatus>& expected,
                const std::vector<ContainerStatus>& actual);
   void conditions(const std::string& place, const PodStatus& expected, const PodStatus& actual);

@@ -1,10 +1,42 @@
 #include "difftest/machine.hpp"
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 #include "search/observe.hpp"
 
 namespace podproof::difftest {
+namespace {
+
+/// Adds calls that must change nothing, which the model therefore never makes: a second send while
+/// one is in flight, and probe results for an instance that no status has.
+void addIdleCalls(const model::Config& config, std::vector<ir::Valuation>& rows) {
+  using enum model::CallKind;
+  const std::size_t size = config.pod.containers.size();
+  Transition transition(size);
+  const auto width = std::ssize(ir::flatten(transition.after));
+  std::set<ir::Valuation> states;
+  for (const ir::Valuation& row : rows) states.emplace(row.end() - width, row.end());
+  for (const ir::Valuation& state : states) {
+    ir::fill(transition.before, state);
+    transition.after = transition.before;
+    const bool sending = transition.before.writer.awaiting.value() != model::Request::none;
+    for (const model::CallKind kind :
+         sending ? std::array{wake, periodic} : std::array{readiness, startup}) {
+      transition.call = model::Call(kind, size);
+      if (!sending) {
+        transition.call.instance = static_cast<int>(ir::valueLimit) - 1;
+        transition.call.value = true;
+      }
+      const std::vector<ir::NodeId> values = ir::flatten(transition);
+      rows.emplace_back(values.begin(), values.end());
+    }
+  }
+  std::ranges::sort(rows);
+}
+
+}  // namespace
 
 Machine machineOf(const model::Config& config, const ir::Limits& limits) {
   const model::Model model(config);
@@ -25,6 +57,8 @@ Machine machineOf(const model::Config& config, const ir::Limits& limits) {
   search::Observed observed = search::observe(system, observations, limits);
   Machine machine{{}, {}, std::move(observed.rows), observed.states, observed.cutoff};
   if (machine.cutoff != ir::Cutoff::none) return {{}, {}, {}, observed.states, observed.cutoff};
+
+  addIdleCalls(config, machine.transitions);
 
   // The rows are sorted, so those of one state are together, and the empty state's are first.
   const auto width = std::ssize(ir::flatten(model.before().manager));

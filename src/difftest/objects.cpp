@@ -1,6 +1,7 @@
 #include "difftest/objects.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/names.hpp"
 
@@ -26,18 +27,26 @@ constexpr std::array<Ending, 7> endings{{{0, ""},
                                          {128, "StartError"},
                                          {0, ""}}};
 constexpr const char* blockedReason = "CrashLoopBackOff";
+constexpr const char* blockedMessage = "back-off 10s";
+constexpr const char* podIP = "192.0.2.7";
+constexpr const char* hostIP = "192.0.2.1";
+constexpr std::size_t messageBytesPerPod = 12 * 1024;
 
 template <class Enum>
 std::size_t indexOf(const model::Sym<Enum>& value) {
   return static_cast<std::size_t>(value.value());
 }
 
-ContainerState terminated(const model::Sym<Exit>& exit) {
-  if (exit.value() == Exit::none) return {};
-  return {.kind = Kind::terminated,
-          .reason = endings[indexOf(exit)].reason,
-          .exitCode = endings[indexOf(exit)].code};
+void spellAsRules(Container& container) {
+  using enum RestartRule::Operator;
+  if (container.restartPolicy != RestartPolicy::never)
+    container.restartPolicyRules.push_back({notIn, {0}});
+  if (container.restartPolicy == RestartPolicy::always)
+    container.restartPolicyRules.push_back({in, {7, 0}});
+  container.restartPolicy = RestartPolicy::never;
 }
+
+std::string messageOf(const std::string& reason) { return reason.empty() ? "" : reason + "!"; }
 
 Exit exitOf(const ContainerState& state) {
   if (!state.isTerminated()) return Exit::none;
@@ -82,6 +91,7 @@ protocol::Call::Kind kindOf(CallKind kind) {
 Objects::Objects(const model::Config& config, Identity identity)
     : m(config), identity_(std::move(identity)) {
   blank_.metadata = {identity_.name, "default", identity_.uid, "7"};
+  blank_.metadata.isStatic = m.pod.isStatic;
   blank_.spec.restartPolicy = policyOf(m.pod.policy);
   if (m.pod.readinessGate) blank_.spec.readinessGates.emplace_back(gateType);
   for (const std::size_t i : m.all()) {
@@ -95,6 +105,8 @@ Objects::Objects(const model::Config& config, Identity identity)
                         !shape.liveness.empty()};
     if (m.role(i) == model::Role::sidecar || m.policy(i) != m.pod.policy)
       container.restartPolicy = policyOf(m.policy(i));
+    if (identity_.usesRestartRules && container.restartPolicy && m.role(i) != model::Role::sidecar)
+      spellAsRules(container);
     (m.role(i) == model::Role::app ? blank_.spec.containers : blank_.spec.initContainers)
         .push_back(container);
   }
@@ -106,26 +118,50 @@ std::string Objects::containerID(std::size_t container, int instance) const {
                              "-" + std::to_string(instance);
 }
 
+// Times and messages depend only on what the model has, so they never tell two statuses apart.
+ContainerInstance Objects::instanceOf(std::size_t i, const model::Sym<Exit>& exit) const {
+  const Ending& ending = endings[indexOf(exit)];
+  ContainerInstance instance{.exitCode = ending.code,
+                             .reason = ending.reason,
+                             .startedAt = epoch - std::chrono::seconds(200 + i)};
+  if (exit.value() == Exit::none) return instance;
+  instance.finishedAt = epoch - std::chrono::seconds(1 + indexOf(exit));
+  instance.message = "exit " + std::to_string(ending.code);
+  if (identity_.wordy) instance.message.resize(messageBytesPerPod + 1, '.');
+  return instance;
+}
+
+ContainerState Objects::terminated(std::size_t i, const model::Sym<Exit>& exit,
+                                   const std::string& id) const {
+  if (exit.value() == Exit::none) return {};
+  const ContainerInstance run = instanceOf(i, exit);
+  if (exit.in(Exit::lost, Exit::invented).value())
+    return {.kind = Kind::terminated, .reason = run.reason, .exitCode = run.exitCode};
+  return {Kind::terminated,
+          run.reason,
+          run.message.substr(0, messageBytesPerPod / m.pod.containers.size()),
+          run.exitCode,
+          run.startedAt,
+          run.finishedAt,
+          id};
+}
+
 ContainerStatus Objects::entryOf(std::size_t i, const model::ContainerStatus& entry) const {
   const std::string& name = m.pod.containers[i].name;
+  const std::string id = containerID(i, entry.instance.value());
+  const Shown state = entry.state.value();
   ContainerStatus real{name,
-                       terminated(entry.exit),
-                       terminated(entry.last),
+                       terminated(i, entry.exit, id),
+                       terminated(i, entry.last, state == Shown::blocked ? id : id + "-previous"),
                        entry.ready.value(),
                        entry.started.value(),
                        entry.restarts.value(),
-                       containerID(i, entry.instance.value()),
+                       id,
                        "example/" + name};
-  const Shown state = entry.state.value();
-  const auto isRecorded = [](const model::Sym<Exit>& exit) {
-    return !exit.in(Exit::none, Exit::lost, Exit::invented).value();
-  };
-  if (isRecorded(entry.exit)) real.state.containerID = real.containerID;
-  if (isRecorded(entry.last))
-    real.lastState.containerID = real.containerID + (state == Shown::blocked ? "" : "-previous");
-  if (state == Shown::running) real.state.kind = Kind::running;
+  if (state == Shown::running)
+    real.state = {.kind = Kind::running, .startedAt = instanceOf(i, Exit::none).startedAt};
   if (entry.waiting().value()) real.state.kind = Kind::waiting;
-  if (state == Shown::blocked) real.state.reason = blockedReason;
+  if (state == Shown::blocked) real.state = {Kind::waiting, blockedReason, blockedMessage};
   if (state == Shown::creating)
     real.state.reason =
         blank_.spec.initContainers.empty() ? "ContainerCreating" : "PodInitializing";
@@ -138,10 +174,11 @@ void Objects::addConditions(PodStatus& real, const model::Status& status,
                        const std::string& reason) {
     if (value.value() == model::Condition::absent) return;
     const bool holds = value.value() == model::Condition::True;
-    Condition made = conditionOf(type, holds, holds ? "" : reason);
+    const bool isTarget = type == "DisruptionTarget";
+    Condition made = conditionOf(type, holds, holds && !isTarget ? "" : reason);
     const Condition* given = known.real != nullptr ? known.real->condition(type) : nullptr;
-    const bool agrees =
-        given != nullptr && given->status == made.status && (holds || given->reason == made.reason);
+    const bool agrees = given != nullptr && given->status == made.status &&
+                        ((holds && !isTarget) || given->reason == made.reason);
     real.conditions.push_back(agrees ? *given : std::move(made));
   };
   const bool ordinary = status.unready.value() == model::Unready::ordinary;
@@ -154,7 +191,8 @@ void Objects::addConditions(PodStatus& real, const model::Status& status,
   add("Ready", status.ready, gated ? "ReadinessGatesNotReady" : unready);
   if (status.initialized.value() != model::Condition::absent)
     add("PodScheduled", model::Condition::True, "");
-  if (status.disruptionTarget.value()) add("DisruptionTarget", model::Condition::True, "");
+  if (status.disruptionTarget.value())
+    add("DisruptionTarget", model::Condition::True, "TerminationByKubelet");
   if (m.pod.readinessGate) real.conditions.push_back(conditionOf(gateType, status.gate.value()));
 }
 
@@ -162,7 +200,7 @@ PodStatus Objects::statusOf(const model::Status& status, const Known& known) con
   constexpr std::array phases{Phase::pending, Phase::running, Phase::succeeded, Phase::failed,
                               Phase::unknown};
   PodStatus real{phases[indexOf(status.phase)], reasonOf(status.reason.value()),
-                 reasonOf(status.reason.value())};
+                 messageOf(reasonOf(status.reason.value()))};
   if (known.real != nullptr && known.real->reason == real.reason)
     real.message = known.real->message;
   if (status.hasStartTime.value())
@@ -172,6 +210,8 @@ PodStatus Objects::statusOf(const model::Status& status, const Known& known) con
   for (std::size_t i = 0; i < status.containers.size(); ++i) {
     const model::ContainerStatus& entry = status.containers[i];
     if (entry.state.value() == Shown::absent) continue;
+    real.podIP = podIP;
+    real.hostIP = hostIP;
     const ContainerStatus* given =
         known.real != nullptr ? known.real->container(m.pod.containers[i].name) : nullptr;
     const bool agrees =
@@ -197,7 +237,7 @@ RuntimeStatus Objects::runtimeOf(const model::Call& call) const {
                               State::unknown};
   constexpr std::array views{ProbeView::noWorker, ProbeView::noResult, ProbeView::unknown,
                              ProbeView::success, ProbeView::failure};
-  RuntimeStatus runtime{call.runtime.sandboxReady.value()};
+  RuntimeStatus runtime{call.runtime.sandboxReady.value(), {}, podIP, hostIP};
   for (std::size_t i = 0; i < call.views.size(); ++i) {
     const model::Record& record = call.runtime.containers[i];
     const model::ContainerView& view = call.views[i];
@@ -209,31 +249,21 @@ RuntimeStatus Objects::runtimeOf(const model::Call& call) const {
             record.predatesKubelet.value()};
     // A readiness probe is seeded with a failure.
     if (real.readiness == ProbeView::unknown) real.readiness = ProbeView::failure;
-    if (view.startBlocked.value()) real.startError = StartError{blockedReason, ""};
+    if (view.startBlocked.value()) real.startError = StartError{blockedReason, blockedMessage};
     if (!record.exists().value()) continue;
 
-    const std::string id = containerID(i, record.instance.value());
-    const Ending& ending = endings[indexOf(record.exit)];
-    real.instances.push_back({id,
-                              states[indexOf(record.state)],
-                              ending.code,
-                              ending.reason,
-                              "",
-                              record.restarts.value(),
-                              {},
-                              {},
-                              record.inSandbox.value()});
+    ContainerInstance newest = instanceOf(i, record.exit);
+    newest.id = containerID(i, record.instance.value());
+    newest.state = states[indexOf(record.state)];
+    newest.restartCount = record.restarts.value();
+    newest.inCurrentSandbox = record.inSandbox.value();
+    real.instances.push_back(newest);
     if (record.previous.value() == Exit::none) continue;
-    const Ending& earlier = endings[indexOf(record.previous)];
-    real.instances.push_back({id + "-previous",
-                              State::exited,
-                              earlier.code,
-                              earlier.reason,
-                              "",
-                              std::max(record.restarts.value() - 1, 0),
-                              {},
-                              {},
-                              false});
+    ContainerInstance& earlier = real.instances.emplace_back(instanceOf(i, record.previous));
+    earlier.id = newest.id + "-previous";
+    earlier.state = State::exited;
+    earlier.restartCount = std::max(newest.restartCount - 1, 0);
+    earlier.inCurrentSandbox = false;
   }
   return runtime;
 }
@@ -249,6 +279,16 @@ protocol::Call Objects::callOf(const model::Call& call, const Known& known) cons
   real.outcome = outcomes[indexOf(call.reply)];
   if (call.hasPod.value()) real.pod = podOf(call.pod.status, call.pod.deleted.value(), known);
 
+  if (real.pod && (kind == CallKind::periodic || kind == CallKind::reply)) {
+    real.pod->metadata.uid = apiUid();
+    real.pod->metadata.isMirror = std::exchange(real.pod->metadata.isStatic, false);
+  }
+  // Another order is no drift.
+  if (real.pod && kind == CallKind::periodic) {
+    std::ranges::reverse(real.pod->status.containerStatuses);
+    std::ranges::reverse(real.pod->status.initContainerStatuses);
+  }
+
   const std::string reason = reasonOf(call.reason.value());
   if (call.reply.value() == model::Reply::otherUid) {
     real.pod.emplace(podOf(call.pod.status, false)).metadata.uid += "-replacement";
@@ -258,11 +298,12 @@ protocol::Call Objects::callOf(const model::Call& call, const Known& known) cons
         containerID(static_cast<std::size_t>(call.container.value()), call.instance.value());
     real.value = call.value.value();
   } else if (kind == CallKind::fail) {
-    real.status = {Phase::failed, reason, reason};
+    real.status = {Phase::failed, reason, messageOf(reason)};
   } else if (kind == CallKind::sync && real.pod) {
     real.runtime = runtimeOf(call);
     real.podIsTerminal = call.stopped.value();
-    if (!reason.empty()) real.eviction = Eviction{reason, reason, call.disruptionTarget.value()};
+    if (!reason.empty())
+      real.eviction = Eviction{reason, messageOf(reason), call.disruptionTarget.value()};
     // Each call comes a second after the last.
     if (m.allows(model::Fault::deadline))
       real.pod->spec.activeDeadlineSeconds = call.pastDeadline.value() ? 1 : 1'000'000'000;

@@ -11,9 +11,14 @@ constexpr std::string_view gateType = "example.com/gate";
 constexpr std::string_view foreignType = "example.com/foreign";
 constexpr Time epoch{std::chrono::seconds(1'700'000'000)};
 
+/// What a real pod has, and the model leaves open.
 struct Identity {
   std::string name;
   std::string uid;
+  /// A container's own restart policy is spelt as Never, with rules.
+  bool usesRestartRules = false;
+  /// Termination messages are longer than a status may hold.
+  bool wordy = false;
 };
 
 /// A status that an implementation gave, and the model's value for it.
@@ -32,6 +37,8 @@ class Objects {
   /// there, as they would be had the implementation written that part.
   PodStatus statusOf(const model::Status& status, const Known& known = {}) const;
   Pod podOf(const model::Status& status, bool deleted, const Known& known = {}) const;
+  /// The UID of the API object, which for a static pod is its mirror's.
+  std::string apiUid() const { return identity_.uid + (m.pod.isStatic ? "-mirror" : ""); }
   /// All but `now` and `keep`.
   protocol::Call callOf(const model::Call& call, const Known& known) const;
 
@@ -39,6 +46,10 @@ class Objects {
 
  private:
   std::string containerID(std::size_t container, int instance) const;
+  /// An instance that ended so, or has not ended.
+  ContainerInstance instanceOf(std::size_t container, const model::Sym<model::Exit>& exit) const;
+  ContainerState terminated(std::size_t container, const model::Sym<model::Exit>& exit,
+                            const std::string& id) const;
   ContainerStatus entryOf(std::size_t container, const model::ContainerStatus& entry) const;
   void addConditions(PodStatus& real, const model::Status& status, const Known& known) const;
   RuntimeStatus runtimeOf(const model::Call& call) const;

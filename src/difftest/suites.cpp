@@ -17,6 +17,11 @@ ContainerShape succeeding(const char* name, Role role = Role::app) {
   return shape;
 }
 
+ContainerShape under(Policy policy, ContainerShape shape) {
+  shape.policy = policy;
+  return shape;
+}
+
 ContainerShape probed(ContainerShape shape, std::vector<Answer> ContainerShape::*probe) {
   shape.*probe = {Answer::ok, Answer::error};
   return shape;
@@ -52,7 +57,7 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
   add("init", {Never, {setup, app}}, 0, {gracefulDelete, lostRecords});
   add("init-again", {OnFailure, {succeeding("setup", Role::init), server("app")}}, 0, {reboot});
   add("two-inits",
-      {Never, {succeeding("first", Role::init), succeeding("second", Role::init), server("app")}},
+      {Never, {succeeding("setup", Role::init), succeeding("migrate", Role::init), server("app")}},
       0, {gracefulDelete});
   add("sidecar", {Never, {{"proxy", Role::sidecar}, succeeding("app")}}, 1, {}, 0);
   add("sidecar-startup",
@@ -68,6 +73,28 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
        {probed(probed(server("app"), &ContainerShape::readiness), &ContainerShape::startup)}},
       0, {kubeletRestart});
   add("readiness-gate", {Always, {server("app")}, true}, 0, {heartbeatGap});
+
+  add("static", {.policy = Always, .containers = {app}, .isStatic = true}, 0,
+      {gracefulDelete, eviction});
+  add("own-policies", {Always, {under(Never, setup), under(OnFailure, app)}}, 1, {}, 0);
+  add("own-policy-always", {Never, {under(Always, app)}}, 1, {gracefulDelete});
+  add("restart-rules", {Never, {under(OnFailure, setup), under(Always, app)}}, 1, {}, 0)
+      .pods[0]
+      .usesRestartRules = true;
+  add("long-messages", {OnFailure, {succeeding("setup", Role::init), app}}, 1, {}, 0)
+      .pods[0]
+      .wordy = true;
+  add("two-sidecars",
+      {Never,
+       {server("proxy", Role::sidecar),
+        probed(server("logs", Role::sidecar), &ContainerShape::readiness), succeeding("app")}},
+      0, {}, 0);
+  add("sidecar-deleted",
+      {Always, {probed(server("proxy", Role::sidecar), &ContainerShape::startup), server("app")}},
+      0, {gracefulDelete, failedStart});
+  add("init-faults", {Always, {succeeding("setup", Role::init), server("app")}}, 0,
+      {failedStart, lostRecords, sandboxLoss});
+  add("evicted-and-forgotten", {Never, {succeeding("app")}}, 0, {eviction, kubeletRestart}, 2);
 
   add("two-pods", {Always, {server("app")}}, 0, {apiOutage}).pods.push_back({"database", "uid-2"});
   add("reused-name", {Always, {server("app")}}, 0, {recreate}).pods.push_back({"web", "uid-2"});

@@ -32,6 +32,8 @@ std::optional<protocol::Request> Walker::expectedRequest(const Seen& pod,
   const model::Writer& writer = transition.after.writer;
   const Request awaited = writer.awaiting.value();
   if (!isWriters(transition.call.kind.value()) || awaited == Request::none) return {};
+  const bool busy = transition.before.writer.awaiting.value() != Request::none;
+  if (busy && transition.call.kind.value() != CallKind::reply) return {};
   const Identity& identity = pod.objects.identity();
   protocol::Request request{ApiRequest::Verb::get, "default", identity.name};
   if (awaited == Request::remove) {
@@ -40,7 +42,7 @@ std::optional<protocol::Request> Walker::expectedRequest(const Seen& pod,
   } else if (awaited == Request::patch && call_.pod) {
     const bool patches = m.has(Switch::patchStatus);
     request.verb = ApiRequest::Verb::patch;
-    if (!patches || m.has(Switch::patchCarriesUID)) request.uid = identity.uid;
+    if (!patches || m.has(Switch::patchCarriesUID)) request.uid = pod.objects.apiUid();
     if (!patches || m.has(Switch::patchCarriesVersion))
       request.resourceVersion = call_.pod->metadata.resourceVersion;
     request.status = patches ? pod.objects.podOf(writer.status, false).status
@@ -74,6 +76,13 @@ std::optional<Difference> Walker::step(std::size_t which, const Transition& tran
   const Time now = call_.now + std::chrono::seconds(1);
   call_ = pod.objects.callOf(transition.call, known);
   call_.now = now;
+  if (call_.pod && call_.pod->spec.activeDeadlineSeconds) {
+    // The deadline is this very second, or the next.
+    const std::optional<Time>& start = (pod.cached ? *pod.cached : call_.pod->status).startTime;
+    if (start)
+      call_.pod->spec.activeDeadlineSeconds =
+          (now - *start).count() + (transition.call.pastDeadline.value() ? 0 : 1);
+  }
   for (const Seen& other : pods_) {
     if (&other != &pod) call_.keep.push_back(other.objects.identity().uid);
   }
@@ -83,6 +92,8 @@ std::optional<Difference> Walker::step(std::size_t which, const Transition& tran
   auto own = response.statuses.extract(pod.objects.identity().uid);
   compareCache(comparison, pod, transition, own ? &own.mapped() : nullptr);
   comparison.requests(expectedRequest(pod, transition), response.request);
+  if (response.request && response.request->verb == ApiRequest::Verb::patch && call_.pod)
+    comparison.patchTimes(pod.snapshot, call_.pod->status, response.request->status, now);
   for (const Seen& other : pods_) {
     if (&other == &pod) continue;
     const auto theirs = response.statuses.extract(other.objects.identity().uid);

@@ -15,6 +15,8 @@ struct JunitCase {
   Status status = Status::passed;
   std::string message;
   std::string details;
+  /// What a case that did not pass has to say beside its failure.
+  std::string output;
 };
 
 std::string toJunit(const std::string& suite, const std::vector<JunitCase>& cases);

@@ -220,3 +220,41 @@ TEST_CASE("an eviction lasts until a clean exit, and beyond it once the API show
   pod.status.phase = Phase::failed;
   CHECK(core.generate(pod, runtimeOf(exited(0)), true, at(2)).phase == Phase::failed);
 }
+
+TEST_CASE(
+    "finishedStaysFinished: a container that finished keeps its entry, whatever replaces it") {
+  for (const State replacement : {State::created, State::running, State::unknown}) {
+    Pod pod = makePod(RestartPolicy::onFailure);
+    StatusCore core;
+    const PodStatus done = sync(core, pod, runtimeOf(exited(0)));
+    const PodStatus later = core.generate(pod, runtimeOf(instance(replacement)), false, at(1));
+    CHECK(later.containerStatuses == done.containerStatuses);
+    CHECK(later.phase == Phase::succeeded);
+
+    // One that may restart has not finished.
+    core = {};
+    sync(core, pod, runtimeOf(exited(1)));
+    CHECK_FALSE(
+        sync(core, pod, runtimeOf(instance(replacement))).container("app")->state.isTerminated());
+  }
+}
+
+TEST_CASE("successNeedsRecord: a remembered exit 0 ends a pod well only if no run can follow it") {
+  const auto phaseAfter = [](RestartPolicy policy, const RuntimeContainer& record) {
+    const Pod pod = makePod(policy);
+    StatusCore core;
+    sync(core, pod, runtimeOf(exited(0)));
+    return core.generate(pod, runtimeOf(record), /*podIsTerminal=*/true, at(1)).phase;
+  };
+  CHECK(phaseAfter(RestartPolicy::always, exited(0)) == Phase::succeeded);
+  CHECK(phaseAfter(RestartPolicy::always, {}) == Phase::failed);
+  CHECK(phaseAfter(RestartPolicy::onFailure, {}) == Phase::succeeded);
+  CHECK(phaseAfter(RestartPolicy::never, {}) == Phase::succeeded);
+}
+
+TEST_CASE("successNeedsRecord: a success that had its record outlives it") {
+  const Pod pod = makePod(RestartPolicy::always);
+  StatusCore core;
+  core.setStatus(pod, core.generate(pod, runtimeOf(exited(0)), true, at(0)), at(0));
+  CHECK(core.generate(pod, runtimeOf({}), true, at(1)).phase == Phase::succeeded);
+}

@@ -1,0 +1,1 @@
+podproof_tests(search USES search LABELS threads)

@@ -1,0 +1,1 @@
+podproof_tests(smt USES smt)
