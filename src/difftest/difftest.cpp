@@ -107,6 +107,8 @@ class SuiteRun {
 
 SuiteResult runSuite(const Suite& suite, Subject& subject, const ir::Limits& limits) {
   Machine machine = machineOf(suite.config, limits);
+  if (suite.anyOrder && machine.cutoff == ir::Cutoff::none)
+    machine = inAnyOrder(suite.config, machine);
   if (suite.pods.size() > 1) machine = interleaved(machine);
   SuiteResult result{suite.name, machine.modelStates, machine.edges.vertices(),
                      machine.labels.size()};

@@ -32,6 +32,9 @@ struct Machine {
 };
 
 Machine machineOf(const model::Config& config, const ir::Limits& limits);
+/// A few of the calls of `one`, and those of the writer, in every order. A manager must not rely on
+/// the order in which a kubelet happens to call it.
+Machine inAnyOrder(const model::Config& config, const Machine& one);
 /// Every interleaving of two pods that each behave as in `one`.
 Machine interleaved(const Machine& one);
 

@@ -35,6 +35,7 @@ class Shadowing {
       const State before =
           std::exchange(state_, trace_.model->take(state_, trace_.path.actions[i]));
       ShadowStep shown{i + 1, std::string(step.actor) + " " + step.text};
+      number_ = shown.number;
       if (step.actor != model::actor::writer) applyOutsideChanges(before.api, state_.api);
       for (const model::CallMade& made : state_.calls) {
         shown.calls.push_back(describeCall(m, made.call));
@@ -44,7 +45,7 @@ class Shadowing {
     }
 
     // What the subject still has to send belongs to its answer.
-    const auto writer = std::ranges::find(steps, model::actor::writer, &model::Step::actor);
+    number_ = 0;
     for (int pass = 0; pass < 2; ++pass) {
       const int version = version_;
       model::Call call(CallKind::resend, m.pod.containers.size());
@@ -53,7 +54,7 @@ class Shadowing {
       real.pod = pod_;
       if (!request_) send(real);
       while (request_) answer(real, false, true);
-      judge(*writer, {0, "after the trace, the subject sends what it has left"},
+      judge(writerStep(), {0, "after the trace, the subject sends what it has left"},
             version != version_);
     }
     const auto recurs = trace_.property->recurs;
@@ -70,6 +71,10 @@ class Shadowing {
     using enum protocol::Call::Kind;
     if (call.kind == wake || call.kind == periodic || call.kind == reply || call.kind == reset)
       request_ = response.request;
+  }
+
+  const model::Step& writerStep() const {
+    return *std::ranges::find(trace_.model->steps(), model::actor::writer, &model::Step::actor);
   }
 
   void changed() { pod_.metadata.resourceVersion = std::to_string(++version_); }
@@ -131,6 +136,10 @@ class Shadowing {
                     pod_.metadata.resourceVersion)) {
       call.outcome = ApiOutcome::conflict;
     } else if (applies && request.verb != Verb::get) {
+      // A watcher sees each write, even one that the next hides within the same step of the trace.
+      if (unjudgedWrite_)
+        judge(writerStep(), {number_, "the subject writes, before its next request"}, false);
+      unjudgedWrite_ = true;
       replacementWritten_ = replacementWritten_ || replaced;
       if (request.verb == Verb::patch) pod_.status = request.status;
       if (request.verb == Verb::remove)
@@ -145,6 +154,7 @@ class Shadowing {
 
   /// Evaluates the property on the trace's state, with the subject's API object and cache in it.
   void judge(const model::Step& step, ShadowStep shown, bool apiChanged) {
+    unjudgedWrite_ = false;
     const State before = std::exchange(ours_, state_);
     ours_.api.life = life_;
     ours_.api.replacementWritten = replacementWritten_;
@@ -177,6 +187,9 @@ class Shadowing {
   Pod pod_;
   Life life_ = Life::live;
   bool replacementWritten_ = false;
+  bool unjudgedWrite_ = false;
+  /// Of the trace's step at hand.
+  std::size_t number_ = 0;
   int version_ = 100;
   std::size_t answers_ = 0;
   /// For each status that the trace's API has had, what the subject's had at that time.

@@ -77,6 +77,8 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
   add("static", {.policy = Always, .containers = {app}, .isStatic = true}, 0,
       {gracefulDelete, eviction});
   add("own-policies", {Always, {under(Never, setup), under(OnFailure, app)}}, 1, {}, 0);
+  add("own-policy-reboot", {Always, {under(Never, succeeding("setup", Role::init)), server("app")}},
+      0, {reboot});
   add("own-policy-always", {Never, {under(Always, app)}}, 1, {gracefulDelete});
   add("restart-rules", {Never, {under(OnFailure, setup), under(Always, app)}}, 1, {}, 0)
       .pods[0]
@@ -95,6 +97,21 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
   add("init-faults", {Always, {succeeding("setup", Role::init), server("app")}}, 0,
       {failedStart, lostRecords, sandboxLoss});
   add("evicted-and-forgotten", {Never, {succeeding("app")}}, 0, {eviction, kubeletRestart}, 2);
+
+  add("lost-success", {Always, {succeeding("app")}}, 1, {gracefulDelete, lostRecords}, 2);
+  add("sidecar-fails-to-start", {Always, {succeeding("proxy", Role::sidecar), server("app")}}, 1,
+      {failedStart});
+  add("any-order", {Never, {succeeding("app")}}, 0, {gracefulDelete}).anyOrder = true;
+
+  add("two-apps-restart", {OnFailure, {app, succeeding("worker")}}, 1, {}, 0);
+  add("two-inits-again",
+      {Always, {succeeding("setup", Role::init), succeeding("migrate", Role::init), server("app")}},
+      0, {reboot, gracefulDelete}, 2);
+  add("two-sidecars-again",
+      {Always,
+       {probed(server("proxy", Role::sidecar), &ContainerShape::startup),
+        server("logs", Role::sidecar), server("app")}},
+      0, {sandboxLoss});
 
   add("two-pods", {Always, {server("app")}}, 0, {apiOutage}).pods.push_back({"database", "uid-2"});
   add("reused-name", {Always, {server("app")}}, 0, {recreate}).pods.push_back({"web", "uid-2"});

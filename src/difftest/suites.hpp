@@ -10,6 +10,8 @@ struct Suite {
   model::Config config;
   /// With two, their calls are interleaved in every way.
   std::vector<Identity> pods;
+  /// The calls come in any order, and not only as the rest of the model makes them.
+  bool anyOrder = false;
 };
 
 std::vector<Suite> suitesFor(const model::Cluster& cluster);

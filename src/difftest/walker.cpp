@@ -1,5 +1,7 @@
 #include "difftest/walker.hpp"
 
+#include <stdexcept>
+
 #include "check/story.hpp"
 #include "model/names.hpp"
 
@@ -87,7 +89,12 @@ std::optional<Difference> Walker::step(std::size_t which, const Transition& tran
     if (&other != &pod) call_.keep.push_back(other.objects.identity().uid);
   }
 
-  protocol::Response response = subject_.handle(call_);
+  protocol::Response response;
+  try {
+    response = subject_.handle(call_);
+  } catch (const std::logic_error& refusal) {
+    return Difference{"response", "an answer", refusal.what()};
+  }
   Comparison comparison;
   auto own = response.statuses.extract(pod.objects.identity().uid);
   compareCache(comparison, pod, transition, own ? &own.mapped() : nullptr);

@@ -76,6 +76,6 @@ TEST_CASE("two vertices share a component exactly if each reaches the other") {
 }
 
 TEST_CASE("quotes and backslashes in a diagram stay text") {
-  const std::string dot = toDot({{"title"}, "a", {{"a", R"(b"];x\)", {"label"}}}});
-  CHECK(dot.find(R"(b\"];x\\")") != std::string::npos);
+  const std::string dot = toDot({{"title"}, "a", {{"a", R"(b"]x\)", {"label"}}}});
+  CHECK(dot.find(R"(b\"]x\\")") != std::string::npos);
 }

@@ -1,0 +1,137 @@
+import json
+from xml.etree import ElementTree
+
+from harness import POD, ROOT, Case, verdicts
+
+QUICK = "check --restarts 0 --faults none --property terminal-phase-immutable"
+
+
+def workload(kind, policy):
+    spec = {"restartPolicy": policy, "containers": [{"name": "app"}]}
+    if kind != "Pod":
+        spec = {"template": {"spec": spec}}
+    if kind == "CronJob":
+        spec = {"schedule": "@daily", "jobTemplate": {"spec": spec}}
+    return {"kind": kind, "metadata": {"name": "w"}, "spec": spec}
+
+
+class Manifests(Case):
+    def pods(self, content):
+        report = self.report(0, QUICK, self.write("m", content))
+        return [(run["scenario"], run["pod"]) for run in report["runs"]]
+
+    def test_every_kind_in_one_file(self):
+        kinds = dict.fromkeys(("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"), "Always")
+        kinds |= {"Pod": "Never", "Job": "OnFailure", "CronJob": "Never"}
+        objects = [workload(*kind) for kind in kinds.items()] + [{"kind": "Service"}]
+        for text in (
+            "\n---\n".join(map(json.dumps, objects)),
+            json.dumps({"kind": "List", "items": objects}, indent="\t"),
+        ):
+            report = self.report(0, QUICK, "-", stdin=text)
+            shown = {run["scenario"]: run["pod"].split(":")[0] for run in report["runs"]}
+            self.assertEqual(shown, {f"{kind}/w": policy for kind, policy in kinds.items()})
+            self.assertRegex(report["notes"][0], "skipped Service")
+
+    def test_every_encoding(self):
+        for content in (
+            POD,
+            POD.encode("utf-8-sig"),
+            POD.replace("\n", "\r\n"),
+            POD.replace("\n", "\r\n").encode("utf-16"),
+            ("\ufeff" + POD).encode("utf-16-be"),
+            f"---\n# a comment\n---\n{POD}...\n",
+        ):
+            self.assertEqual(self.pods(content), [("Pod/web", "Never: app 'app'")])
+
+    def test_json_objects_one_after_another(self):
+        objects = [workload("Pod", "Never"), workload("Job", "Never")]
+        for indent in (None, 2):
+            text = "\n".join(json.dumps(one, indent=indent) for one in objects)
+            self.assertEqual([name for name, _ in self.pods(text)], ["Pod/w", "Job/w"])
+
+    def test_anchors_and_merges(self):
+        text = POD.replace("- {name: app,", "- &base {readinessProbe: {exec: {}}, name: app,")
+        [(_, pod)] = self.pods(text + "    - {<<: *base, name: other}\n")
+        self.assertEqual(pod, "Never: app 'app' (readiness probe), app 'other' (readiness probe)")
+
+    def test_it_reports_its_bounds_and_what_it_ignores(self):
+        [run] = self.report(0, QUICK, str(ROOT / "docs/examples/deployment.yaml"))["runs"]
+        self.assertEqual(run["bounds"]["restarts"], 0)
+        self.assertIn("spec.replicas", run["ignoredFields"])
+        self.assertIn(
+            "spec.template.spec.containers[].readinessProbe.periodSeconds", run["ignoredFields"]
+        )
+
+    def test_widening_stops_at_a_limit_and_names_the_bounds_that_it_finished(self):
+        pod = self.write("m", POD.replace("Never", "Always"))
+        report = self.report(0, f"check {pod} --property no-false-success --memory 8")
+        [run] = report["runs"]
+        self.assertEqual(verdicts(report), {"holds"})
+        self.assertEqual(run["stoppedBy"], "memory")
+        self.assertEqual(report["results"][0]["bounds"], run["bounds"])
+        self.assertNotEqual(run["unfinishedBounds"], run["bounds"])
+
+    def test_a_broken_one_gets_the_place_and_the_cause(self):
+        for content, *expected in [
+            (POD.replace("Never", "never"), "m:5", "spec.restartPolicy", "OnFailure"),
+            (POD.replace("name: app, ", ""), "m:7", "containers[0].name", "missing"),
+            (POD + "    - {name: app}\n", "m:8", "earlier container"),
+            (POD + "  restartPolicy: Always\n", "m:8", "twice"),
+            (POD.replace("containers", "container"), "at least one container"),
+            (POD.replace("{name: web}", "{name: web"), "not valid YAML"),
+            (POD.replace("Pod", "Service"), "no workload", "CronJob"),
+            (json.dumps(workload("Job", "Always")), "Never or OnFailure"),
+            (json.dumps(workload("Deployment", "Never")), "must be Always"),
+            ("", "no workload"),
+            ("just words", "Kubernetes object"),
+            (b"\x7fELF\x02\x01\x00\x00\xff", "m"),
+        ]:
+            with self.subTest(expected=expected):
+                self.refused("check " + self.write("m", content), *expected)
+        self.refused("check absent.yaml", "absent.yaml")
+        self.refused("check .", "folder")
+
+
+class Phase(Case):
+    def phase(self, policy, state, options=""):
+        pod = workload("Pod", policy)
+        pod["status"] = {"containerStatuses": [{"name": "app", "state": state}]}
+        report = self.report(0, f"phase - {options}", stdin=json.dumps(pod))
+        self.assertTrue(report["rule"])
+        return report["phase"]
+
+    def test_it_follows_the_states_the_policy_and_the_release(self):
+        succeeded, failed = ({"terminated": {"exitCode": code}} for code in (0, 1))
+        self.assertEqual(self.phase("Never", {"waiting": {}}), "Pending")
+        self.assertEqual(self.phase("Never", {"running": {}}), "Running")
+        self.assertEqual(self.phase("Never", failed), "Failed")
+        self.assertEqual(self.phase("OnFailure", failed), "Running")
+        self.assertEqual(self.phase("OnFailure", succeeded), "Succeeded")
+        self.assertEqual(self.phase("Always", succeeded), "Running")
+        self.assertEqual(self.phase("Always", succeeded, "--stopped"), "Succeeded")
+        self.assertEqual(self.phase("Always", succeeded, "--stopped --kubelet 1.26"), "Running")
+
+    def test_it_wants_one_pod(self):
+        self.refused(
+            "phase " + self.write("m", json.dumps(workload("Job", "Never"))), "expected Pod"
+        )
+        self.refused("phase " + self.write("m", f"{POD}---\n{POD}"), "2 objects")
+
+
+class Graph(Case):
+    WORDS = "graph --scenario evicted-then-succeeded --kubelet"
+
+    def test_only_a_release_with_the_bug_has_the_forbidden_edge(self):
+        edges = self.report(0, self.WORDS, "1.34.3")["edges"]
+        broken = [(e["from"], e["to"]) for e in edges if "terminal-phase-immutable" in e["breaks"]]
+        self.assertIn(("Failed", "Succeeded"), broken)
+        self.assertFalse(
+            any(e["forbidden"] for e in self.report(0, self.WORDS, "reference")["edges"])
+        )
+
+    def test_dot_and_svg(self):
+        self.assertTrue(self.call(0, self.WORDS, "1.34.3").stdout.startswith("digraph"))
+        self.call(0, self.WORDS, "1.34.3", "--out", "g.svg")
+        text = "".join(ElementTree.parse(self.folder / "g.svg").getroot().itertext())
+        self.assertIn("can break terminal-phase-immutable", text)

@@ -1,0 +1,1 @@
+podproof_tests(lifecycle USES check SLOW)

@@ -1,0 +1,145 @@
+// Nothing in the model is dead weight: no fix, switch, property or step.
+#include <algorithm>
+#include <random>
+#include <set>
+
+#include "ir/evaluate.hpp"
+#include "ir/slice.hpp"
+#include "tests/lifecycle/configs.hpp"
+
+using namespace podproof;
+using namespace podproof::model;
+using test::richConfigs;
+
+namespace {
+
+/// Depends on what the actions compute, and not on the numbers of the nodes.
+std::size_t fingerprint(const Config& config) {
+  const ir::System system = ir::withoutConstants(Model(config).system());
+  const auto mix = [](std::size_t a, std::size_t b) {
+    return (a ^ a >> 29U) * 0x9E3779B97F4A7C15ULL + b;
+  };
+  std::vector<std::size_t> hashes(system.expressions.size());
+  for (ir::NodeId id = 0; id < hashes.size(); ++id) {
+    const auto [op, a, b, c] = system.expressions[id];
+    const bool leaf = op == ir::Op::constant || op == ir::Op::variable;
+    const bool commutes = op == ir::Op::both || op == ir::Op::either || op == ir::Op::equal;
+    const std::size_t operands = leaf       ? a
+                                 : commutes ? hashes[a] + hashes[b]
+                                            : mix(mix(hashes[a], hashes[b]), hashes[c]);
+    hashes[id] = mix(mix(operands, static_cast<std::size_t>(op) + 1), 0);
+  }
+  std::size_t all = 0;
+  for (const ir::NodeId root : system.roots()) all = mix(all, hashes[root]);
+  return all;
+}
+
+State randomState(const Model& model, std::mt19937& random) {
+  // Often mostly zeros, since many properties are about a live pod in which little has happened.
+  const unsigned sparseness = 1 + random() % 3;
+  ir::Valuation values;
+  for (const ir::Variable& variable : model.system().variables) {
+    const unsigned size = variable.labels.empty() ? 2 : variable.size;
+    values.push_back(random() % sparseness == 0 ? random() % size : 0);
+  }
+  return model.stateOf(values);
+}
+
+std::string withoutContainer(const std::string& step) { return step.substr(0, step.find('[')); }
+
+}  // namespace
+
+TEST_CASE("each of reference's own fixes saves a guarantee") {
+  struct Need {
+    std::string fix, guarantee, pod, faults;
+  };
+  const std::vector<Need> needs{
+      {"holdJudgedAtSnapshot", "terminal-implies-stopped", test::never, "eviction, lost-records"},
+      {"mergeKeepsTerminal", "terminal-phase-immutable", test::never, "node-deleted"},
+      {"patchCarriesVersion", "terminal-phase-immutable", test::never, "node-deleted"},
+      {"finishedStaysFinished", "ready-converges", test::never, "lost-records, kubelet-restart"},
+      {"successNeedsRecord", "succeeded-means-all-exited-zero", test::always,
+       "eviction, lost-records"}};
+  for (const SwitchInfo& info : switchTable()) {
+    if (!info.since.empty()) continue;
+    INFO(std::string(info.name));
+    const auto need = std::ranges::find(needs, info.name, &Need::fix);
+    REQUIRE((need != needs.end()));
+    Config config = test::configOf("reference", need->pod, "faults: [" + need->faults + "]");
+    CHECK(propertyNamed(need->guarantee).standing == Standing::guarantee);
+    CHECK(test::resultOf(config, need->guarantee).verdict == check::Verdict::holds);
+    config.cluster.set(need->fix + "=off");
+    CHECK(test::resultOf(config, need->guarantee).verdict == check::Verdict::violated);
+  }
+}
+
+TEST_CASE("every switch changes the system of the release that brought it" *
+          doctest::test_suite("slow")) {
+  for (const SwitchInfo& info : switchTable()) {
+    INFO(std::string(info.name));
+    const std::string release(info.since.empty() ? "reference" : info.since.front());
+    CHECK(std::ranges::any_of(richConfigs(release), [&](Config config) {
+      const std::size_t with = fingerprint(config);
+      config.cluster.set(std::string(info.name) + "=off");
+      return fingerprint(config) != with;
+    }));
+  }
+}
+
+TEST_CASE("every property is false of some state or step, and true of another" *
+          doctest::test_suite("slow")) {
+  const std::vector<Config> configs = richConfigs("reference");
+  const std::array<Model, 2> models{Model(configs[0]), Model(configs[1])};
+  for (const Property& property : propertyTable()) {
+    INFO(std::string(property.name));
+    std::mt19937 random(1);
+    std::set<bool> seen;
+    for (int tries = 0; tries < 50'000 && seen.size() < 2; ++tries) {
+      const Model& model = models[tries % 2];
+      const State before = randomState(model, random);
+      const Step& step = model.steps()[random() % model.steps().size()];
+      State after = randomState(model, random);
+      if (random() % 2 == 0) after.manager.cache.status.containers = after.api.status.containers;
+      const auto ofState = property.always != nullptr ? property.always : property.recurs;
+      seen.insert((ofState != nullptr ? ofState(model.config(), before)
+                                      : property.everyStep(model.config(), {before, step, after}))
+                      .value());
+    }
+    CHECK(seen.size() == 2);
+  }
+}
+
+TEST_CASE("every step happens in some run" * doctest::test_suite("slow")) {
+  std::set<std::string> declared, fired;
+  std::mt19937 random(1);
+  for (const char* release : {"1.5.3", "1.16.4", "1.25.3", "reference"}) {
+    for (Config config : richConfigs(release)) {
+      for (const Reductions& reduce : {Reductions(), Reductions::none()}) {
+        config.reduce = reduce;
+        const ir::System system = Model(config).system();
+        std::vector<std::string> names;
+        for (const ir::Action& action : system.actions)
+          names.push_back(withoutContainer(action.name));
+        declared.insert(names.begin(), names.end());
+        for (int walk = 0; walk < 20; ++walk) {
+          ir::Valuation state = system.initial();
+          for (int step = 0; step < 80; ++step) {
+            ir::Evaluation value(system.expressions, state);
+            // Mostly fair steps, so that the faults are not all spent before the pod has started.
+            const bool anyStep = random() % 5 == 0;
+            std::vector<const ir::Action*> choices;
+            for (std::size_t i = 0; i < names.size(); ++i) {
+              if (value(system.actions[i].guard) == 0) continue;
+              fired.insert(names[i]);
+              if (anyStep || system.actions[i].fair) choices.push_back(&system.actions[i]);
+            }
+            if (!choices.empty())
+              state = value.after(*choices[random() % choices.size()]).value_or(state);
+          }
+        }
+      }
+    }
+  }
+  CHECK(declared.size() > 40);
+  for (const std::string& name : declared) CHECK_MESSAGE(fired.contains(name), name);
+}
