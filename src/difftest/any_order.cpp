@@ -29,6 +29,11 @@ std::vector<Call> cacheCalls(const Config& m, const Machine& one) {
     if ((wanted && !call.pod.status.hasStartTime).value() && seen.insert(valuesOf(call)).second)
       calls.push_back(call);
   }
+  // An error of an earlier start may still be on record when the container runs.
+  for (Call call : std::vector(calls)) {
+    call.views.back().startBlocked = true;
+    if (call.runtime.anyRunning().value()) calls.push_back(call);
+  }
   return calls;
 }
 

@@ -9,26 +9,39 @@
 namespace podproof::difftest {
 namespace {
 
-/// Adds calls that must change nothing, which the model therefore never makes: a second send while
-/// one is in flight, and probe results for an instance that no status has.
-void addIdleCalls(const model::Config& config, std::vector<ir::Valuation>& rows) {
+/// Calls that must change nothing, which the model therefore never makes: a second send while one
+/// is in flight, probe results for an unknown instance, and a status that revives a container.
+std::vector<model::Call> idleCalls(const model::Config& m, const model::Manager& manager) {
   using enum model::CallKind;
-  const std::size_t size = config.pod.containers.size();
-  Transition transition(size);
+  const std::size_t size = m.pod.containers.size();
+  if (manager.writer.awaiting.value() != model::Request::none)
+    return {{wake, size}, {periodic, size}};
+
+  std::vector<model::Call> calls{{readiness, size}, {startup, size}};
+  for (model::Call& call : calls) {
+    call.instance = static_cast<int>(ir::valueLimit) - 1;
+    call.value = true;
+  }
+  for (const std::size_t i : m.all()) {
+    model::Status revived = manager.cache.status;
+    revived.containers[i] = {.state = model::Shown::running};
+    if (m.has(model::Switch::kubeletTransitionCheck) &&
+        revivesContainer(m, manager.cache.status, revived).value())
+      calls.emplace_back(fail, copyOf(m, revived, false));
+  }
+  return calls;
+}
+
+void addIdleCalls(const model::Config& config, std::vector<ir::Valuation>& rows) {
+  Transition transition(config.pod.containers.size());
   const auto width = std::ssize(ir::flatten(transition.after));
   std::set<ir::Valuation> states;
   for (const ir::Valuation& row : rows) states.emplace(row.end() - width, row.end());
   for (const ir::Valuation& state : states) {
     ir::fill(transition.before, state);
     transition.after = transition.before;
-    const bool sending = transition.before.writer.awaiting.value() != model::Request::none;
-    for (const model::CallKind kind :
-         sending ? std::array{wake, periodic} : std::array{readiness, startup}) {
-      transition.call = model::Call(kind, size);
-      if (!sending) {
-        transition.call.instance = static_cast<int>(ir::valueLimit) - 1;
-        transition.call.value = true;
-      }
+    for (const model::Call& call : idleCalls(config, transition.before)) {
+      transition.call = call;
       const std::vector<ir::NodeId> values = ir::flatten(transition);
       rows.emplace_back(values.begin(), values.end());
     }

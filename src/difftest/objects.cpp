@@ -297,6 +297,9 @@ protocol::Call Objects::callOf(const model::Call& call, const Known& known) cons
     real.containerID =
         containerID(static_cast<std::size_t>(call.container.value()), call.instance.value());
     real.value = call.value.value();
+  } else if (kind == CallKind::fail && reason.empty()) {
+    // No call of the model: it offers the pod's own status to the cache.
+    real.status = statusOf(call.pod.status);
   } else if (kind == CallKind::fail) {
     real.status = {Phase::failed, reason, messageOf(reason)};
   } else if (kind == CallKind::sync && real.pod) {

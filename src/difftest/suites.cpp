@@ -72,7 +72,7 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
       {Always,
        {probed(probed(server("app"), &ContainerShape::readiness), &ContainerShape::startup)}},
       0, {kubeletRestart});
-  add("readiness-gate", {Always, {server("app")}, true}, 0, {heartbeatGap});
+  add("readiness-gate", {Always, {server("app")}, true}, 0, {heartbeatGap, nodeDeleted});
 
   add("static", {.policy = Always, .containers = {app}, .isStatic = true}, 0,
       {gracefulDelete, eviction});
@@ -107,6 +107,8 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
   add("two-inits-again",
       {Always, {succeeding("setup", Role::init), succeeding("migrate", Role::init), server("app")}},
       0, {reboot, gracefulDelete}, 2);
+  add("init-lost-and-deleted", {Always, {succeeding("setup", Role::init), server("app")}}, 0,
+      {lostRecords, gracefulDelete}, 2);
   add("two-sidecars-again",
       {Always,
        {probed(server("proxy", Role::sidecar), &ContainerShape::startup),

@@ -52,6 +52,21 @@ void joinSurrogates(std::string& json) {
   }
 }
 
+/// Of a syntax error, for which yaml-cpp's own words say little.
+std::string_view likelyCause(const std::string& text) {
+  constexpr std::pair<const char*, const char*> causes[] = {
+      {"\n```", "; remove the Markdown fence (```)"},
+      {"\n\t", "; YAML is indented with spaces, not tabs"},
+      {"\u00a0", "; it has a no-break space (U+00A0), which is not a space to YAML"},
+      {"{{", "; if it is a template, render it first"},
+      {"// ", "; a comment starts with #, not //"}};
+  const std::string lines = "\n" + text;
+  for (const auto& [sign, cause] : causes) {
+    if (lines.find(sign) != std::string::npos) return cause;
+  }
+  return "";
+}
+
 }  // namespace
 
 Value Value::child(const YAML::Node& node, std::string path) const {
@@ -184,11 +199,9 @@ std::vector<Value> parseDocuments(const std::string& name, std::string text) {
       if (!document.IsNull()) documents.push_back(root.child(document, ""));
     }
   } catch (const YAML::Exception& error) {
-    const bool templated = text.find("{{") != std::string::npos;
     throw InputError(printable(
         fmt::format("{}:{}: not valid YAML or JSON: {}{}", name, std::max(error.mark.line, 0) + 1,
-                    error.msg == "bad file" ? "nested too deeply" : error.msg,
-                    templated ? "; if it is a template, render it first" : "")));
+                    error.msg == "bad file" ? "nested too deeply" : error.msg, likelyCause(text))));
   }
   return documents;
 }
