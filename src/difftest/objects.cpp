@@ -179,7 +179,7 @@ void Objects::addConditions(PodStatus& real, const model::Status& status,
     const Condition* given = known.real != nullptr ? known.real->condition(type) : nullptr;
     const bool agrees = given != nullptr && given->status == made.status &&
                         ((holds && !isTarget) || given->reason == made.reason);
-    real.conditions.push_back(agrees ? *given : std::move(made));
+    real.conditions.push_back(agrees ? *given : made);
   };
   const bool ordinary = status.unready.value() == model::Unready::ordinary;
   const std::string unready = ordinary ? "ContainersNotReady" : nameOf(status.unready.value());

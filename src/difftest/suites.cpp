@@ -27,6 +27,17 @@ ContainerShape probed(ContainerShape shape, std::vector<Answer> ContainerShape::
   return shape;
 }
 
+/// Before 1.22 a deletion races with the pod worker, which makes hundreds of times as many states.
+void narrowDeletion(Config& config) {
+  if (!config.allows(Fault::gracefulDelete)) return;
+  if (config.pod.containers.size() > 1) {
+    config.bounds.faults.erase(Fault::gracefulDelete);
+  } else {
+    config.bounds.restarts = 0;
+    config.bounds.totalFaults = 1;
+  }
+}
+
 }  // namespace
 
 // The number of transitions is the product of what is varied, so each suite varies a few things.
@@ -39,6 +50,7 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
     Config config{cluster, pod, {restarts, {}, total}};
     for (const Fault fault : faults) config.bounds.faults[fault] = 1;
     config.reduce.alwaysResend = false;
+    if (!cluster.has(Switch::workerStages)) narrowDeletion(config);
     return suites.emplace_back(Suite{name, config, {{"web", "uid-1"}}});
   };
   const ContainerShape app{"app"};
