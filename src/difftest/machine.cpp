@@ -1,10 +1,55 @@
 #include "difftest/machine.hpp"
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 #include "search/observe.hpp"
 
 namespace podproof::difftest {
+namespace {
+
+/// Calls that must change nothing, which the model therefore never makes: a second send while one
+/// is in flight, probe results for an unknown instance, and a status that revives a container.
+std::vector<model::Call> idleCalls(const model::Config& m, const model::Manager& manager) {
+  using enum model::CallKind;
+  const std::size_t size = m.pod.containers.size();
+  if (manager.writer.awaiting.value() != model::Request::none)
+    return {{wake, size}, {periodic, size}};
+
+  std::vector<model::Call> calls{{readiness, size}, {startup, size}};
+  for (model::Call& call : calls) {
+    call.instance = static_cast<int>(ir::valueLimit) - 1;
+    call.value = true;
+  }
+  for (const std::size_t i : m.all()) {
+    model::Status revived = manager.cache.status;
+    revived.containers[i] = {.state = model::Shown::running};
+    if (m.has(model::Switch::kubeletTransitionCheck) &&
+        revivesContainer(m, manager.cache.status, revived).value())
+      calls.emplace_back(fail, copyOf(m, revived, false));
+  }
+  return calls;
+}
+
+void addIdleCalls(const model::Config& config, std::vector<ir::Valuation>& rows) {
+  Transition transition(config.pod.containers.size());
+  const auto width = std::ssize(ir::flatten(transition.after));
+  std::set<ir::Valuation> states;
+  for (const ir::Valuation& row : rows) states.emplace(row.end() - width, row.end());
+  for (const ir::Valuation& state : states) {
+    ir::fill(transition.before, state);
+    transition.after = transition.before;
+    for (const model::Call& call : idleCalls(config, transition.before)) {
+      transition.call = call;
+      const std::vector<ir::NodeId> values = ir::flatten(transition);
+      rows.emplace_back(values.begin(), values.end());
+    }
+  }
+  std::ranges::sort(rows);
+}
+
+}  // namespace
 
 Machine machineOf(const model::Config& config, const ir::Limits& limits) {
   const model::Model model(config);
@@ -25,6 +70,8 @@ Machine machineOf(const model::Config& config, const ir::Limits& limits) {
   search::Observed observed = search::observe(system, observations, limits);
   Machine machine{{}, {}, std::move(observed.rows), observed.states, observed.cutoff};
   if (machine.cutoff != ir::Cutoff::none) return {{}, {}, {}, observed.states, observed.cutoff};
+
+  addIdleCalls(config, machine.transitions);
 
   // The rows are sorted, so those of one state are together, and the empty state's are first.
   const auto width = std::ssize(ir::flatten(model.before().manager));

@@ -17,9 +17,25 @@ ContainerShape succeeding(const char* name, Role role = Role::app) {
   return shape;
 }
 
+ContainerShape under(Policy policy, ContainerShape shape) {
+  shape.policy = policy;
+  return shape;
+}
+
 ContainerShape probed(ContainerShape shape, std::vector<Answer> ContainerShape::*probe) {
   shape.*probe = {Answer::ok, Answer::error};
   return shape;
+}
+
+/// Before 1.22 a deletion races with the pod worker, which makes hundreds of times as many states.
+void narrowDeletion(Config& config) {
+  if (!config.allows(Fault::gracefulDelete)) return;
+  if (config.pod.containers.size() > 1) {
+    config.bounds.faults.erase(Fault::gracefulDelete);
+  } else {
+    config.bounds.restarts = 0;
+    config.bounds.totalFaults = 1;
+  }
 }
 
 }  // namespace
@@ -34,6 +50,7 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
     Config config{cluster, pod, {restarts, {}, total}};
     for (const Fault fault : faults) config.bounds.faults[fault] = 1;
     config.reduce.alwaysResend = false;
+    if (!cluster.has(Switch::workerStages)) narrowDeletion(config);
     return suites.emplace_back(Suite{name, config, {{"web", "uid-1"}}});
   };
   const ContainerShape app{"app"};
@@ -52,7 +69,7 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
   add("init", {Never, {setup, app}}, 0, {gracefulDelete, lostRecords});
   add("init-again", {OnFailure, {succeeding("setup", Role::init), server("app")}}, 0, {reboot});
   add("two-inits",
-      {Never, {succeeding("first", Role::init), succeeding("second", Role::init), server("app")}},
+      {Never, {succeeding("setup", Role::init), succeeding("migrate", Role::init), server("app")}},
       0, {gracefulDelete});
   add("sidecar", {Never, {{"proxy", Role::sidecar}, succeeding("app")}}, 1, {}, 0);
   add("sidecar-startup",
@@ -67,7 +84,48 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
       {Always,
        {probed(probed(server("app"), &ContainerShape::readiness), &ContainerShape::startup)}},
       0, {kubeletRestart});
-  add("readiness-gate", {Always, {server("app")}, true}, 0, {heartbeatGap});
+  add("readiness-gate", {Always, {server("app")}, true}, 0, {heartbeatGap, nodeDeleted});
+
+  add("static", {.policy = Always, .containers = {app}, .isStatic = true}, 0,
+      {gracefulDelete, eviction});
+  add("own-policies", {Always, {under(Never, setup), under(OnFailure, app)}}, 1, {}, 0);
+  add("own-policy-reboot", {Always, {under(Never, succeeding("setup", Role::init)), server("app")}},
+      0, {reboot});
+  add("own-policy-always", {Never, {under(Always, app)}}, 1, {gracefulDelete});
+  add("restart-rules", {Never, {under(OnFailure, setup), under(Always, app)}}, 1, {}, 0)
+      .pods[0]
+      .usesRestartRules = true;
+  add("long-messages", {OnFailure, {succeeding("setup", Role::init), app}}, 1, {}, 0)
+      .pods[0]
+      .wordy = true;
+  add("two-sidecars",
+      {Never,
+       {server("proxy", Role::sidecar),
+        probed(server("logs", Role::sidecar), &ContainerShape::readiness), succeeding("app")}},
+      0, {}, 0);
+  add("sidecar-deleted",
+      {Always, {probed(server("proxy", Role::sidecar), &ContainerShape::startup), server("app")}},
+      0, {gracefulDelete, failedStart});
+  add("init-faults", {Always, {succeeding("setup", Role::init), server("app")}}, 0,
+      {failedStart, lostRecords, sandboxLoss});
+  add("evicted-and-forgotten", {Never, {succeeding("app")}}, 0, {eviction, kubeletRestart}, 2);
+
+  add("lost-success", {Always, {succeeding("app")}}, 1, {gracefulDelete, lostRecords}, 2);
+  add("sidecar-fails-to-start", {Always, {succeeding("proxy", Role::sidecar), server("app")}}, 1,
+      {failedStart});
+  add("any-order", {Never, {succeeding("app")}}, 0, {gracefulDelete}).anyOrder = true;
+
+  add("two-apps-restart", {OnFailure, {app, succeeding("worker")}}, 1, {}, 0);
+  add("two-inits-again",
+      {Always, {succeeding("setup", Role::init), succeeding("migrate", Role::init), server("app")}},
+      0, {reboot, gracefulDelete}, 2);
+  add("init-lost-and-deleted", {Always, {succeeding("setup", Role::init), server("app")}}, 0,
+      {lostRecords, gracefulDelete}, 2);
+  add("two-sidecars-again",
+      {Always,
+       {probed(server("proxy", Role::sidecar), &ContainerShape::startup),
+        server("logs", Role::sidecar), server("app")}},
+      0, {sandboxLoss});
 
   add("two-pods", {Always, {server("app")}}, 0, {apiOutage}).pods.push_back({"database", "uid-2"});
   add("reused-name", {Always, {server("app")}}, 0, {recreate}).pods.push_back({"web", "uid-2"});
