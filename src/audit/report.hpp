@@ -24,6 +24,8 @@ struct Outcome {
   /// Why reading stopped early; empty if it did not.
   std::string error;
 
+  /// "9 events of 1 pod: 1 error, 0 warnings, 0 notes".
+  std::string summary() const;
   std::uint64_t count(Severity severity) const {
     return findings[static_cast<std::size_t>(severity)];
   }

@@ -27,13 +27,7 @@ class TextReport final : public Report {
     if (style_ != TextStyle::grouped && !groups_.all().empty()) out_ << '\n';
     for (const auto& [key, group] : groups_.all()) print(group);
     printSkipped(outcome.skipped);
-    out_ << fmt::format("{} of {}{}{}: {}, {}, {}\n", counted(outcome.events, "event"),
-                        counted(outcome.pods, "pod"),
-                        outcome.release.empty() ? "" : fmt::format(" ({})", outcome.release),
-                        outcome.error.empty() ? "" : " before the input broke off",
-                        counted(outcome.count(Severity::error), "error"),
-                        counted(outcome.count(Severity::warning), "warning"),
-                        counted(outcome.count(Severity::note), "note"));
+    out_ << outcome.summary() << '\n';
   }
 
  private:
@@ -68,6 +62,14 @@ class TextReport final : public Report {
 };
 
 }  // namespace
+
+std::string Outcome::summary() const {
+  return fmt::format(
+      "{} of {}{}{}: {}, {}, {}", counted(events, "event"), counted(pods, "pod"),
+      release.empty() ? "" : fmt::format(" ({})", release),
+      error.empty() ? "" : " before the input broke off", counted(count(Severity::error), "error"),
+      counted(count(Severity::warning), "warning"), counted(count(Severity::note), "note"));
+}
 
 std::unique_ptr<Report> textReport(std::ostream& out, TextStyle style) {
   return std::make_unique<TextReport>(out, style);

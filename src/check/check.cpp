@@ -89,6 +89,16 @@ Run widen(Job job, const std::vector<model::Bounds>& ladder, std::size_t needed,
   return widest;
 }
 
+ir::Limits shareOf(ir::Limits limits, double fraction) {
+  using Clock = ir::Limits::Clock;
+  const Clock::time_point now = Clock::now();
+  if (now < limits.deadline && limits.deadline != Clock::time_point::max()) {
+    limits.deadline =
+        now + std::chrono::duration_cast<Clock::duration>((limits.deadline - now) * fraction);
+  }
+  return limits;
+}
+
 std::vector<const model::Property*> propertiesNamed(const std::vector<std::string>& names) {
   std::vector<const model::Property*> properties;
   properties.reserve(names.size());

@@ -27,6 +27,21 @@ struct Trace {
   ir::Path path;
 };
 
+/// Why a property is violated, and what would fix it: what was established before `cutoff`.
+struct Diagnosis {
+  /// Enough for a violation, and none can be left out.
+  std::optional<std::vector<model::Fault>> faults;
+  /// A cluster on which the property holds, within the bounds of the violation.
+  std::optional<model::Cluster> fixed;
+  /// Whether `fixed` is the first later release on which it does.
+  bool fixedByRelease = false;
+  /// Every later release was searched, and breaks the property too.
+  bool laterReleasesFail = false;
+  /// What makes the difference: of that release's changes, or else turned by hand.
+  std::vector<model::Switch> switches;
+  ir::Cutoff cutoff = ir::Cutoff::none;
+};
+
 struct Result {
   const model::Property* property = nullptr;
   Verdict verdict = Verdict::inconclusive;
@@ -35,6 +50,7 @@ struct Result {
   /// Without a better verdict: no run of at most this many steps breaks it.
   std::optional<std::size_t> clearTo;
   std::optional<Trace> trace;
+  std::optional<Diagnosis> diagnosis;
 };
 
 struct Run {
@@ -58,6 +74,9 @@ Run runJob(const Job& job, Engine engine, const ir::Limits& limits);
 /// holds only if the bounds at `needed` or later were finished.
 Run widen(Job job, const std::vector<model::Bounds>& ladder, std::size_t needed, Engine engine,
           const ir::Limits& limits);
+
+/// `limits` with that fraction of the time that is left.
+ir::Limits shareOf(ir::Limits limits, double fraction);
 
 std::vector<const model::Property*> propertiesNamed(const std::vector<std::string>& names);
 

@@ -111,6 +111,24 @@ std::vector<std::pair<std::string, std::string>> places(const Config& m, const S
   };
 }
 
+std::vector<Copy> copiesOf(const Config& m, const State& s) {
+  constexpr std::string_view server = "API server";
+  const auto all = places(m, s);
+  const auto copy = [&](std::string_view place, std::string_view from, std::string_view to) {
+    const auto found =
+        std::ranges::find_if(all, [&](const auto& held) { return held.first == place; });
+    return Copy{place, found == all.end() ? "" : found->second, from, to};
+  };
+  return {{"in truth", describeTruth(m, s)},
+          copy("runtime", "", actor::runtime),
+          copy("runtime cache", actor::runtime, ""),
+          copy("status cache", "", "status cache"),
+          copy("status writer", "", ""),
+          {"API shows", describeApi(m, s.api), "", server},
+          copy("informer", server, ""),
+          copy("worker's pod", "", "")};
+}
+
 /// A step that began a send and finished it says so.
 std::string textOf(const Step& step, const State& before, const State& after) {
   const bool wrote = step.actor == actor::writer && !step.fault && after.api.present().value() &&
@@ -160,7 +178,7 @@ std::string describeApi(const Config& m, const Api& api) {
 Story tell(const Model& model, const ir::Path& path) {
   const Config& m = model.config();
   const std::vector<ir::Valuation> values = ir::run(model.system(), path.actions);
-  Story story{{}, path.loop};
+  Story story{{}, path.loop, copiesOf(m, model.stateOf(values.front()))};
   for (std::size_t i = 1; i < values.size(); ++i) {
     const Step& step = model.steps()[path.actions[i - 1]];
     const State before = model.stateOf(values[i - 1]);
@@ -171,7 +189,9 @@ Story tell(const Model& model, const ir::Path& path) {
                 std::string(step.file) + ":" + std::to_string(step.line),
                 {},
                 describeApi(m, after.api),
-                describeTruth(m, after)};
+                describeTruth(m, after),
+                copiesOf(m, after),
+                step.fault.has_value()};
     const auto old = places(m, before);
     for (const auto& place : places(m, after)) {
       if (!place.second.empty() && std::ranges::count(old, place) == 0)

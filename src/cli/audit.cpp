@@ -10,8 +10,10 @@
 
 #include "audit/report.hpp"
 #include "cli/command.hpp"
+#include "html/timelines.hpp"
 #include "pod/reader.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace podproof::cli {
@@ -114,13 +116,22 @@ Exit run(const Arguments& arguments) {
   const bool live = std::ranges::any_of(paths, isPipe);
   if (live) endInputOnInterrupt();
 
+  std::optional<html::Timelines> timelines;
+  if (arguments.has("--html")) {
+    checkWritable(arguments.text("--html"));
+    timelines.emplace();
+  }
+
   audit::Auditor auditor(options);
   Reports reports(arguments, live, options.ignored, failOn);
   audit::Outcome outcome{.release = options.cluster ? options.cluster->describe() : ""};
   bool failed = false;
   const auto observe = [&](const pod::Event& event) {
     outcome.events = event.number;
-    for (const audit::Finding& finding : auditor.observe(event)) {
+    const std::uint64_t stale = auditor.staleEvents();
+    const std::vector<audit::Finding> findings = auditor.observe(event);
+    if (timelines && auditor.staleEvents() == stale) timelines->add(event, findings);
+    for (const audit::Finding& finding : findings) {
       ++outcome.findings[static_cast<std::size_t>(finding.severity)];
       failed |= failOn && finding.severity >= *failOn;
       reports.add(finding);
@@ -145,6 +156,7 @@ Exit run(const Arguments& arguments) {
                     counted(auditor.staleEvents(), "event")));
   }
   reports.finish(outcome);
+  if (timelines) writeFile(arguments.text("--html"), timelines->page(outcome));
   std::cout.flush();
   for (const std::string& notice : outcome.notices) fmt::print(stderr, "podproof: {}\n", notice);
   if (!outcome.error.empty()) throw InputError(outcome.error);
@@ -164,6 +176,7 @@ const Registration registration({
                 {"--ignore", "RULE", "Leave out these rules", true},
                 {"--all", "", "Print every finding as it comes, without grouping"},
                 {"--junit", "FILE", "Also write a JUnit report; with -, print only that"},
+                {"--html", "FILE", "Also write a page with a timeline for each pod"},
                 {"--rules", "", "List the rules"},
                 jsonOption()},
     .run = run,

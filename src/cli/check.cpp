@@ -3,9 +3,11 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "check/diagnosis.hpp"
 #include "check/itf.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
+#include "html/stories.hpp"
 #include "report/json.hpp"
 #include "scenario/scenario.hpp"
 #include "smt/bounded.hpp"
@@ -18,6 +20,10 @@ namespace {
 using check::Verdict;
 
 constexpr double manifestSeconds = 30;
+/// For each violation, unless --time is given.
+constexpr double diagnosisSeconds = 10;
+/// Of the time that a pod gets.
+constexpr double diagnosisShare = 0.25;
 
 /// Those that are about one bug.
 std::vector<std::string> bugScenarios() {
@@ -48,6 +54,7 @@ class Checker {
       limits_.deadline = secondsFromNow(manifestSeconds);
     if (limits_.depth != SIZE_MAX && !arguments.has("--property")) dropLiveness();
     if (arguments.has("--out")) makeFolder(arguments.text("--out"));
+    if (arguments.has("--html")) checkWritable(arguments.text("--html"));
     report_.update({{"engine", engine}, {"notes", notes_}});
   }
 
@@ -56,16 +63,22 @@ class Checker {
     for (const std::string& note : notes_)
       std::fputs(("note: " + printable(note) + "\n").c_str(), text ? stdout : stderr);
     for (std::size_t i = 0; i < targets_.size(); ++i) {
-      const check::Run run = search(targets_[i], targets_.size() - i);
+      // Widening would use any time that it is given, so each workload gets a share.
+      const double share = 1.0 / static_cast<double>(targets_.size() - i);
+      const bool widens = !targets_[i].ladder.empty();
+      const ir::Limits limits = check::shareOf(limits_, widens ? share : 1);
+      check::Run run = search(targets_[i], limits);
+      diagnose(run, check::shareOf(limits, widens || share == 1 ? 1 : share * diagnosisShare));
       const report::TracePaths paths = writeTraces(run);
       judge(run);
       report::addRun(report_, run, paths);
-      const auto told = [&](const check::Result& result) {
-        return matters(result) || run.results.size() == 1;
-      };
+      const auto told = [&](const check::Result& result) { return isTold(run, result); };
       if (text) say((i > 0 ? "\n" : "") + report::runText(run, paths, told));
+      if (arguments_.has("--html")) runs_.push_back(std::move(run));
     }
     if (!text) report::print(report_);
+    if (arguments_.has("--html"))
+      writeFile(arguments_.text("--html"), html::checkPage(runs_, notes_));
     if (arguments_.has("--junit"))
       writeFile(arguments_.text("--junit"), toJunit("podproof check", junit_));
     return exit_;
@@ -85,18 +98,34 @@ class Checker {
       notes_.emplace_back("liveness properties are left out: they need a search of all states");
   }
 
-  check::Run search(const Target& target, std::size_t left) const {
-    ir::Limits limits = limits_;
-    // Widening would use any time that it is given, so each workload gets a share.
-    const auto now = ir::Limits::Clock::now();
-    if (!target.ladder.empty() && now < limits.deadline)
-      limits.deadline = now + (limits.deadline - now) / static_cast<int>(left);
+  check::Run search(const Target& target, ir::Limits limits) const {
+    if (!target.ladder.empty() && !arguments_.has("--no-diagnosis"))
+      limits = check::shareOf(limits, 1 - diagnosisShare);
     const Progress progress(limits, target.job.scenario);
     check::Run run = target.ladder.empty() ? check::runJob(target.job, engine_, progress.limits())
                                            : check::widen(target.job, target.ladder, target.needed,
                                                           engine_, progress.limits());
     run.ignoredFields = target.ignoredFields;
     return run;
+  }
+
+  void diagnose(check::Run& run, const ir::Limits& limits) const {
+    if (arguments_.has("--no-diagnosis")) return;
+    const auto wanted = [&](const check::Result& result) {
+      return result.verdict == Verdict::violated && result.trace && isTold(run, result);
+    };
+    auto left = std::ranges::count_if(run.results, wanted);
+    for (check::Result& result : run.results) {
+      if (!wanted(result)) continue;
+      ir::Limits share = check::shareOf(limits, 1.0 / static_cast<double>(left--));
+      if (!arguments_.has("--time"))
+        share.deadline = std::min(share.deadline, secondsFromNow(diagnosisSeconds));
+      result.diagnosis = check::diagnose(*result.trace, Progress(share, "diagnosis").limits());
+    }
+  }
+
+  bool isTold(const check::Run& run, const check::Result& result) const {
+    return matters(result) || run.results.size() == 1;
   }
 
   bool matters(const check::Result& result) const {
@@ -139,6 +168,7 @@ class Checker {
   ir::Limits limits_;
   report::Json report_;
   std::vector<JunitCase> junit_;
+  std::vector<check::Run> runs_;
   std::set<std::string> written_;
   Exit exit_ = Exit::fine;
 };
@@ -149,6 +179,8 @@ const Registration registration(
          {{"--engine", "explicit|z3", "Search all states (default), or runs up to a depth"},
           {"--depth", "N", "Look only at runs of up to N steps (z3's default: 20)"},
           {"--out", "DIR", "Write each trace there as ITF JSON"},
+          {"--no-diagnosis", "", "Do not search for a violation's faults and its fix"},
+          {"--html", "FILE", "Also write a page on which to step through each trace"},
           junitOption(),
           jsonOption()}))),
      [](const Arguments& arguments) { return Checker(arguments).run(); }});

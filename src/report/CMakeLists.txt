@@ -1,1 +1,2 @@
-podproof_room(report USES check difftest ir model scenario support LINKS nlohmann_json::nlohmann_json)
+podproof_room(report USES check compare difftest ir model scenario support sweep
+  LINKS nlohmann_json::nlohmann_json)

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "check/itf.hpp"
+#include "check/variants.hpp"
 #include "model/names.hpp"
 #include "scenario/scenario.hpp"
 
@@ -14,13 +15,53 @@ void increase(Json& report, const char* key, std::size_t amount) {
   report[key] = report.value(key, std::size_t{0}) + amount;
 }
 
+Json clusterJson(const model::Cluster& cluster) {
+  return {{"kubelet", cluster.kubelet().name()},
+          {"controlPlane", cluster.controlPlane().name()},
+          {"set", cluster.settings()}};
+}
+
+Json switchesJson(const std::vector<model::Switch>& switches, const model::Cluster& cluster) {
+  Json list = Json::array();
+  for (const model::Switch which : switches) {
+    const model::SwitchInfo& info = check::infoOf(which);
+    list.push_back({{"name", info.name}, {"on", cluster.has(which)}});
+    if (info.pullRequest != 0) list.back()["pullRequest"] = info.pullRequest;
+  }
+  return list;
+}
+
+Json diagnosisJson(const check::Diagnosis& diagnosis) {
+  Json json = Json::object();
+  if (diagnosis.faults) json["faults"] = check::namesOf(*diagnosis.faults);
+  if (diagnosis.fixed) {
+    json["holdsOn"] = clusterJson(*diagnosis.fixed);
+    json["fixedBy"] = diagnosis.fixedByRelease ? "release" : "switches";
+    if (!diagnosis.switches.empty())
+      json["switches"] = switchesJson(diagnosis.switches, *diagnosis.fixed);
+  }
+  if (diagnosis.cutoff != ir::Cutoff::none) json["stoppedBy"] = nameOf(diagnosis.cutoff);
+  return json;
+}
+
+Json differenceJson(const compare::Difference& difference) {
+  Json json{{"only", difference.side == 0 ? "a" : "b"},
+            {"view", difference.view->name},
+            {"pod", difference.config.pod.describe()},
+            {"statuses", difference.statuses()}};
+  if (!difference.explained) return json;
+  for (const auto& faults : difference.faults) json["faults"].push_back(check::namesOf(faults));
+  json["switches"] = switchesJson(difference.switches, difference.config.cluster);
+  json["path"] = storyJson(difference.story);
+  return json;
+}
+
 }  // namespace
 
 Json header(const model::Cluster& cluster) {
-  return {{"version", 1},
-          {"kubelet", cluster.kubelet().name()},
-          {"controlPlane", cluster.controlPlane().name()},
-          {"set", cluster.settings()}};
+  Json json{{"version", 1}};
+  json.update(clusterJson(cluster));
+  return json;
 }
 
 void print(const Json& report) {
@@ -53,6 +94,7 @@ void addRun(Json& report, const check::Run& run, const TracePaths& paths) {
       if (!paths[i].empty()) json["trace"] = paths[i];
       json["path"] = storyJson(check::tell(*result.trace->model, result.trace->path));
     }
+    if (result.diagnosis) json["diagnosis"] = diagnosisJson(*result.diagnosis);
     report["results"].push_back(std::move(json));
   }
 
@@ -66,6 +108,45 @@ void addRun(Json& report, const check::Run& run, const TracePaths& paths) {
   if (run.unfinished) json["unfinishedBounds"] = scenario::toJson(*run.unfinished);
   if (run.neverFired) json["neverFired"] = *run.neverFired;
   report["runs"].push_back(std::move(json));
+}
+
+void print(const compare::Comparison& comparison) {
+  Json report{{"version", 1},
+              {"a", clusterJson(comparison.sides[0])},
+              {"b", clusterJson(comparison.sides[1])},
+              {"verdict", comparison.verdict()},
+              {"pods", Json::array()},
+              {"differences", Json::array()},
+              {"unlisted", comparison.unlisted}};
+  for (const compare::Subject& subject : comparison.subjects) {
+    report["pods"].push_back({{"name", subject.name},
+                              {"pod", subject.config.pod.describe()},
+                              {"bounds", scenario::toJson(subject.config.bounds)},
+                              {"states", subject.states},
+                              {"finished", subject.finished}});
+  }
+  for (const compare::Difference& difference : comparison.differences)
+    report["differences"].push_back(differenceJson(difference));
+  if (comparison.cutoff != ir::Cutoff::none) report["stoppedBy"] = nameOf(comparison.cutoff);
+  print(report);
+}
+
+void print(const sweep::Matrix& matrix) {
+  Json results = Json::array();
+  for (const auto& [place, cell] : matrix.cells) {
+    results.push_back({{"release", matrix.plan.releases[place.first].front()},
+                       {"property", matrix.plan.properties[place.second]},
+                       {"verdict", model::nameOf(cell.verdict)}});
+    if (cell.steps)
+      results.back().update({{"pod", cell.pod}, {"steps", *cell.steps}, {"faults", cell.faults}});
+  }
+  print({{"version", 1},
+         {"shard", matrix.shard.index},
+         {"shards", matrix.shard.count},
+         {"pods", matrix.plan.pods},
+         {"releases", matrix.plan.releases},
+         {"properties", matrix.plan.properties},
+         {"results", results}});
 }
 
 void addSuites(Json& report, const std::vector<difftest::SuiteResult>& results) {

@@ -3,7 +3,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "compare/compare.hpp"
 #include "report/text.hpp"
+#include "sweep/sweep.hpp"
 
 namespace podproof::report {
 
@@ -12,6 +14,8 @@ using Json = nlohmann::ordered_json;
 /// The fields that every report starts with.
 Json header(const model::Cluster& cluster);
 void print(const Json& report);
+void print(const compare::Comparison& comparison);
+void print(const sweep::Matrix& matrix);
 
 Json storyJson(const check::Story& story);
 /// Adds to `states`, `transitions`, `results` and `runs`.

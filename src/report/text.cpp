@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "check/variants.hpp"
 #include "model/names.hpp"
 
 namespace podproof::report {
@@ -9,11 +10,6 @@ namespace {
 
 using check::Verdict;
 using model::nameOf;
-
-std::string cutoffText(ir::Cutoff cutoff) {
-  if (cutoff == ir::Cutoff::interrupt) return "interrupted";
-  return fmt::format("stopped at the {} limit", nameOf(cutoff));
-}
 
 std::string labelled(std::string_view label, const std::string& text) {
   return fmt::format("        {:<16}{}\n", std::string(label) + ":", printable(text));
@@ -43,6 +39,56 @@ std::string mismatchText(const difftest::Mismatch& mismatch) {
 }
 
 }  // namespace
+
+std::string cutoffText(ir::Cutoff cutoff) {
+  if (cutoff == ir::Cutoff::interrupt) return "interrupted";
+  return fmt::format("stopped at the {} limit", nameOf(cutoff));
+}
+
+std::string switchText(model::Switch which, bool on) {
+  const model::SwitchInfo& info = check::infoOf(which);
+  return fmt::format(
+      "{}={} ({}): before, {}; after, {}", info.name, on ? "on" : "off",
+      info.pullRequest == 0 ? "not upstream" : fmt::format("PR {}", info.pullRequest), info.before,
+      info.after);
+}
+
+std::string faultsText(const std::vector<model::Fault>& faults) {
+  if (faults.empty()) return "no fault";
+  return (faults.size() == 1 ? "the fault " : "the faults ") +
+         join(check::namesOf(faults), " and ");
+}
+
+std::vector<std::string> diagnosisLines(const check::Result& result) {
+  if (!result.diagnosis) return {};
+  const check::Diagnosis& found = *result.diagnosis;
+  std::vector<std::string> lines;
+  if (found.faults) {
+    lines.push_back("Why: it takes " + faultsText(*found.faults) +
+                    (found.faults->empty() ? "." : ", and no fewer."));
+  }
+  const bool hasLater = result.trace->model->config().cluster.kubelet().version().has_value();
+  if (found.laterReleasesFail && hasLater) {
+    lines.push_back(
+        fmt::format("Fix: no release up to {} removes it.", check::newestRelease().name()));
+  }
+  if (found.fixed) {
+    lines.push_back(fmt::format("Fix: within these bounds it {} {}.",
+                                found.fixedByRelease ? "first holds on" : "holds on",
+                                found.fixed->describe()));
+    for (const model::Switch which : found.switches)
+      lines.push_back("  " + switchText(which, found.fixed->has(which)));
+  }
+  if (found.cutoff != ir::Cutoff::none) {
+    lines.push_back(fmt::format("Not finished ({}): the search for {}.", cutoffText(found.cutoff),
+                                !found.faults  ? "its faults and a fix"
+                                : !found.fixed ? "a fix"
+                                               : "the switch behind that"));
+  } else if (!found.fixed) {
+    lines.emplace_back("Fix: no single switch removes it, nor does turning all of them on.");
+  }
+  return lines;
+}
 
 std::string storyText(const check::Story& story) {
   std::string text;
@@ -87,9 +133,12 @@ std::string verdictText(const check::Result& result, ir::Cutoff cutoff) {
 std::string traceText(const check::Result& result) {
   if (!result.trace) return {};
   const model::Property& property = *result.property;
-  return fmt::format("{} ({}): {}\n  with {}\n", property.name, nameOf(property.standing),
-                     property.meaning, result.bounds.describe()) +
-         storyText(check::tell(*result.trace->model, result.trace->path));
+  std::string text =
+      fmt::format("{} ({}): {}\n  with {}\n", property.name, nameOf(property.standing),
+                  property.meaning, result.bounds.describe()) +
+      storyText(check::tell(*result.trace->model, result.trace->path));
+  for (const std::string& line : diagnosisLines(result)) text += "  " + line + "\n";
+  return text;
 }
 
 std::string runText(const check::Run& run, const TracePaths& paths,
@@ -114,7 +163,7 @@ std::string runText(const check::Run& run, const TracePaths& paths,
   bool untold = false;
   for (std::size_t i = 0; i < run.results.size(); ++i) {
     const check::Result& result = run.results[i];
-    text += fmt::format("  {:<11}{:<33}{}\n", nameOf(result.property->standing),
+    text += fmt::format("  {:<11}{:<32} {}\n", nameOf(result.property->standing),
                         result.property->name, verdictText(result, run.cutoff));
     if (!paths[i].empty()) text += fmt::format("  {:<44}{}\n", "", printable(paths[i]));
     if (result.trace && told(result)) stories += "\n" + traceText(result);

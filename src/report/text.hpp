@@ -8,6 +8,15 @@
 
 namespace podproof::report {
 
+/// "stopped at the time limit".
+std::string cutoffText(ir::Cutoff cutoff);
+/// "terminateNeverZero=on (PR 88440): before, ...; after, ...".
+std::string switchText(model::Switch which, bool on);
+/// "the faults delete and reboot".
+std::string faultsText(const std::vector<model::Fault>& faults);
+/// What the violation needs and what removes it, a sentence a line.
+std::vector<std::string> diagnosisLines(const check::Result& result);
+
 std::string storyText(const check::Story& story);
 /// The verdict with what qualifies it: "violated in 9 steps".
 std::string verdictText(const check::Result& result, ir::Cutoff cutoff);

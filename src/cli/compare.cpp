@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "cli/limits.hpp"
+#include "cli/targets.hpp"
+#include "html/stories.hpp"
+#include "report/comparison.hpp"
+#include "report/json.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace podproof::cli {
+namespace {
+
+constexpr double manifestSeconds = 45;
+constexpr int defaultLimit = 3;
+
+/// "1.27", or "1.13/1.14" for a kubelet and a control plane.
+model::Cluster parseSide(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  const auto release = [](const std::string& name) { return model::Release::parse(name).name(); };
+  if (slash == std::string::npos) return model::Cluster(release(text));
+  return model::Cluster(release(text.substr(0, slash)), release(text.substr(slash + 1)));
+}
+
+/// Those of `targetOptions` that say which pods and bounds.
+std::vector<Option> podOptions() {
+  std::vector<Option> options = targetOptions({});
+  std::erase_if(options, [](const Option& option) { return option.name == "--property"; });
+  return options;
+}
+
+std::vector<Target> targetsOn(const Arguments& arguments, const compare::Sides& sides,
+                              std::vector<std::string>& notes) {
+  // A manifest is read for the older kubelet, which may lack what it asks for, under the newer
+  // control plane, so that its probes get the answers on which releases disagree.
+  std::map<std::string, std::vector<std::string>> given{
+      {"--kubelet", {std::min(sides[0].kubelet(), sides[1].kubelet(), check::isBefore).name()}},
+      {"--control-plane",
+       {std::max({sides[0].controlPlane(), sides[1].controlPlane(), sides[0].kubelet(),
+                  sides[1].kubelet()},
+                 check::isBefore)
+            .name()}}};
+  for (const Option& option : podOptions()) {
+    if (arguments.has(option.name)) given[option.name] = arguments.all(option.name);
+  }
+  const Arguments adjusted(given);
+  std::vector<Target> targets = targetsFrom(adjusted, notes);
+  return targets.empty() ? scenarioTargets(adjusted, {"lifecycle"}) : targets;
+}
+
+compare::Subject subjectOf(const Arguments& arguments, const Target& target) {
+  compare::Subject subject{target.job.scenario, target.job.config, target.ladder, target.needed};
+  if (target.ladder.empty()) subject.ladder = {target.job.config.bounds};
+  // Unlike `check`, it stops widening at one restart and one fault: the causes need time too.
+  std::erase_if(subject.ladder, [&](const model::Bounds& bounds) {
+    return !target.ladder.empty() && ((!arguments.has("--restarts") && bounds.restarts > 1) ||
+                                      (!arguments.has("--max-faults") && bounds.totalFaults > 1));
+  });
+  return subject;
+}
+
+Exit compareCommand(const Arguments& arguments) {
+  const compare::Sides sides{within("A", [&] { return parseSide(arguments.text("A")); }),
+                             within("B", [&] { return parseSide(arguments.text("B")); })};
+  const int limit = arguments.integer("--limit", 1, 10'000).value_or(defaultLimit);
+  if (arguments.has("--html")) checkWritable(arguments.text("--html"));
+  std::vector<std::string> notes;
+  const std::vector<Target> targets = targetsOn(arguments, sides, notes);
+  for (const std::string& note : notes)
+    std::fputs(("note: " + printable(note) + "\n").c_str(), stderr);
+  std::vector<compare::Subject> subjects(targets.size());
+  std::ranges::transform(targets, subjects.begin(),
+                         [&](const Target& target) { return subjectOf(arguments, target); });
+  ir::Limits limits = limitsFrom(arguments);
+  if (!arguments.has("--time") && !targets.back().ladder.empty())
+    limits.deadline = secondsFromNow(manifestSeconds);
+
+  const compare::Comparison comparison = compare::compareSides(
+      sides, subjects, static_cast<std::size_t>(limit), Progress(limits, "compare").limits());
+  if (arguments.has("--json")) {
+    report::print(comparison);
+  } else {
+    say(report::comparisonText(comparison));
+  }
+  if (arguments.has("--html")) writeFile(arguments.text("--html"), html::comparePage(comparison));
+  return comparison.finished() && comparison.cutoff != ir::Cutoff::interrupt ? Exit::fine
+                                                                             : Exit::inconclusive;
+}
+
+std::vector<Option> options() {
+  std::vector<Option> all{{"A", "", "A release, or KUBELET/CONTROL-PLANE", false, true},
+                          {"B", "", "Another", false, true}};
+  std::ranges::copy(podOptions(), std::back_inserter(all));
+  std::ranges::copy(
+      limitOptions({{"--limit", "N", "Differences to list for each view and side (default: 3)"},
+                    {"--html", "FILE", "Also write a page with the steps behind each difference"},
+                    jsonOption()}),
+      std::back_inserter(all));
+  return all;
+}
+
+const Registration registration(
+    {"compare", "Show the status sequences that a watcher can see under one release only",
+     options(), compareCommand});
+
+}  // namespace
+}  // namespace podproof::cli

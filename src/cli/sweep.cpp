@@ -1,0 +1,78 @@
+#include <algorithm>
+
+#include "cli/limits.hpp"
+#include "cli/targets.hpp"
+#include "report/json.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace podproof::cli {
+namespace {
+
+std::vector<check::Job> jobsFrom(const Arguments& arguments) {
+  if (arguments.all("MANIFEST").size() > 1)
+    throw InputError("sweep takes one manifest; to merge the files of shards, add --merge");
+  std::vector<std::string> notes;
+  std::vector<Target> targets = targetsFrom(arguments, notes);
+  for (const std::string& note : notes)
+    std::fputs(("note: " + printable(note) + "\n").c_str(), stderr);
+  const bool byDefault = targets.empty();
+  if (byDefault) targets = scenarioTargets(arguments, {"lifecycle"});
+
+  std::vector<check::Job> jobs;
+  for (Target& target : targets) {
+    check::Job& job = jobs.emplace_back(std::move(target.job));
+    // No widening: the shards must agree on the bounds, however fast their machines are.
+    if (!target.ladder.empty()) {
+      if (!arguments.has("--restarts")) job.config.bounds.restarts = 0;
+      if (!arguments.has("--max-faults")) job.config.bounds.totalFaults = 1;
+    }
+    if (byDefault && !arguments.has("--property")) job.properties = sweep::claims();
+  }
+  return jobs;
+}
+
+sweep::Matrix merged(const Arguments& arguments) {
+  for (const Option& option : targetOptions({{"--shard"}})) {
+    if (option.name != "MANIFEST" && arguments.has(option.name))
+      throw InputError(option.name + ": cannot be used with --merge, which searches nothing");
+  }
+  if (!arguments.has("MANIFEST")) throw InputError("--merge: name the JSON file of each shard");
+  return sweep::merge(arguments.all("MANIFEST"));
+}
+
+sweep::Matrix searched(const Arguments& arguments) {
+  const sweep::Shard shard =
+      within("--shard", [&] { return sweep::Shard::parse(arguments.text("--shard", "1/1")); });
+  const std::vector<check::Job> jobs = jobsFrom(arguments);
+  return sweep::run(jobs, shard, Progress(limitsFrom(arguments), "sweep").limits());
+}
+
+Exit sweepCommand(const Arguments& arguments) {
+  const sweep::Matrix matrix = arguments.has("--merge") ? merged(arguments) : searched(arguments);
+  if (arguments.has("--json")) {
+    report::print(matrix);
+  } else {
+    say(sweep::matrixText(matrix));
+  }
+  const bool open = std::ranges::any_of(matrix.cells, [](const auto& entry) {
+    return entry.second.verdict == check::Verdict::inconclusive;
+  });
+  return open ? Exit::inconclusive : Exit::fine;
+}
+
+std::vector<Option> options() {
+  std::vector<Option> all = targetOptions(
+      limitOptions({{"--shard", "I/N", "Search only the Ith of N parts, counting from 1"},
+                    {"--merge", "", "Join the --json files of all shards into one matrix"},
+                    jsonOption()}));
+  *std::ranges::find(all, "MANIFEST", &Option::name) = {
+      "MANIFEST", "", "A file of workloads or scenarios; with --merge, the shards' files", true};
+  return all;
+}
+
+const Registration registration({"sweep", "Check every property on every distinct release",
+                                 options(), sweepCommand});
+
+}  // namespace
+}  // namespace podproof::cli

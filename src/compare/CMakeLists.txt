@@ -1,0 +1,1 @@
+podproof_room(compare USES check graph ir model search support)

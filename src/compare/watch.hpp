@@ -1,0 +1,24 @@
+// The model as a watcher of the API sees it. Both functions throw CutOff.
+#pragma once
+
+#include "compare/views.hpp"
+#include "model/model.hpp"
+
+namespace podproof::compare {
+
+/// Every state, labelled with the whole view. Adds their number to `states`.
+Machine watch(const model::Model& model, const ir::Limits& limits, std::size_t& states);
+
+/// Shortest runs that show a sequence. All are empty if the model cannot show it.
+struct Runs {
+  std::optional<ir::Path> any;
+  std::optional<ir::Path> withoutFaults;
+  /// Those with one kind of fault only.
+  std::map<model::Fault, ir::Path> withOnly;
+};
+
+/// Searches only the runs that keep to `sequence`. Unless `byFault`, it stops at `any`.
+Runs runsShowing(const model::Model& model, const View& view, const Sequence& sequence,
+                 bool byFault, const ir::Limits& limits);
+
+}  // namespace podproof::compare

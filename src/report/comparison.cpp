@@ -1,0 +1,115 @@
+#include "report/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include "model/names.hpp"
+#include "report/text.hpp"
+
+namespace podproof::report {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+std::string indented(const Lines& lines, const std::string& indent) {
+  std::string text;
+  for (const std::string& line : lines) text += indent + printable(line) + "\n";
+  return text;
+}
+
+/// The switches that differ, and are behind no listed difference.
+Lines silentSwitches(const compare::Comparison& comparison) {
+  std::vector<model::Switch> silent =
+      check::switchesBetween(comparison.sides[0], comparison.sides[1]);
+  for (const compare::Difference& difference : comparison.differences) {
+    for (const model::Switch which : difference.switches) std::erase(silent, which);
+  }
+  Lines names;
+  for (const model::Switch which : silent) names.emplace_back(check::infoOf(which).name);
+  return names;
+}
+
+}  // namespace
+
+Lines scopeLines(const compare::Comparison& comparison) {
+  Lines lines;
+  for (const compare::Subject& subject : comparison.subjects) {
+    lines.push_back(fmt::format("{}: {}", subject.name, subject.config.pod.describe()));
+    lines.push_back(fmt::format(
+        "  {}: {}", subject.config.bounds.describe(),
+        subject.finished ? counted(subject.states, "state") : cutoffText(comparison.cutoff)));
+    if (subject.unfinished) lines.push_back("  not finished: " + subject.unfinished->describe());
+  }
+  Lines views;
+  for (const compare::View& view : compare::viewTable()) views.emplace_back(view.name);
+  lines.push_back("views of the status: " + join(views, ", "));
+  return lines;
+}
+
+std::string headline(const compare::Difference& difference) {
+  const compare::View& phases = compare::viewTable().front();
+  Lines words;
+  for (const compare::Label& label :
+       compare::projected(difference.sequence, phases.projection(difference.config))) {
+    words.push_back(compare::describe(difference.config, phases, label));
+  }
+  return fmt::format("Only on {}, in the view '{}': {}", difference.config.cluster.describe(),
+                     difference.view->name, join(words, " -> "));
+}
+
+Lines causeLines(const compare::Difference& difference) {
+  Lines lines{"pod: " + difference.config.pod.describe(),
+              fmt::format("view: {}", difference.view->meaning)};
+  if (!difference.explained) {
+    lines.emplace_back("the search for its faults and switches was not finished");
+    return lines;
+  }
+  Lines alternatives;
+  for (const auto& faults : difference.faults)
+    alternatives.push_back(faults.empty() ? "no fault" : join(check::namesOf(faults), " and "));
+  lines.push_back("needs: " + join(alternatives, ", or "));
+  for (const model::Switch which : difference.switches)
+    lines.push_back("switch: " + switchText(which, difference.config.cluster.has(which)));
+  return lines;
+}
+
+Lines conclusionLines(const compare::Comparison& comparison) {
+  Lines lines;
+  if (!comparison.differences.empty()) {
+    lines.push_back(counted(comparison.differences.size(), "difference") +
+                    " within these bounds. Both sides can show each sequence up to its last "
+                    "status, and only one can add that.");
+  }
+  if (comparison.unlisted > 0) {
+    lines.push_back(
+        fmt::format("Not listed: {} more that end in other changes; --limit lists more.",
+                    withCommas(comparison.unlisted)));
+  }
+  if (!comparison.finished()) {
+    lines.push_back(fmt::format("Inconclusive ({}): not every pod was compared to the end.",
+                                cutoffText(comparison.cutoff)));
+  } else if (comparison.differences.empty()) {
+    lines.emplace_back(
+        "No difference within these bounds: each side can show every sequence of statuses that the "
+        "other can.");
+  }
+  if (const Lines silent = silentSwitches(comparison); !silent.empty())
+    lines.push_back("Switches that differ, and are not named above: " + join(silent, ", ") + ".");
+  return lines;
+}
+
+std::string comparisonText(const compare::Comparison& comparison) {
+  std::string text =
+      fmt::format("{} against {}\n{}", comparison.sides[0].describe(),
+                  comparison.sides[1].describe(), indented(scopeLines(comparison), "  "));
+  std::size_t number = 0;
+  for (const compare::Difference& difference : comparison.differences) {
+    Lines statuses = difference.statuses();
+    for (std::string& status : statuses)
+      status.insert(0, &status == &statuses.back() ? "> " : "  ");
+    text += fmt::format("\n{}. {}\n{}{}", ++number, printable(headline(difference)),
+                        indented(statuses, "     "), indented(causeLines(difference), "   "));
+  }
+  return text + "\n" + indented(conclusionLines(comparison), "");
+}
+
+}  // namespace podproof::report

@@ -1,0 +1,1 @@
+podproof_room(sweep USES check ir model scenario support)
