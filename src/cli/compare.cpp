@@ -13,7 +13,7 @@ namespace podproof::cli {
 namespace {
 
 constexpr double manifestSeconds = 45;
-constexpr int defaultLimit = 3;
+constexpr int defaultLimit = 8;
 
 /// "1.27", or "1.13/1.14" for a kubelet and a control plane.
 model::Cluster parseSide(const std::string& text) {
@@ -93,7 +93,7 @@ std::vector<Option> options() {
                           {"B", "", "Another", false, true}};
   std::ranges::copy(podOptions(), std::back_inserter(all));
   std::ranges::copy(
-      limitOptions({{"--limit", "N", "Differences to list for each view and side (default: 3)"},
+      limitOptions({{"--limit", "N", "Differences to examine for each view and side (default: 8)"},
                     {"--html", "FILE", "Also write a page with the steps behind each difference"},
                     jsonOption()}),
       std::back_inserter(all));

@@ -55,10 +55,7 @@ Exit sweepCommand(const Arguments& arguments) {
   } else {
     say(sweep::matrixText(matrix));
   }
-  const bool open = std::ranges::any_of(matrix.cells, [](const auto& entry) {
-    return entry.second.verdict == check::Verdict::inconclusive;
-  });
-  return open ? Exit::inconclusive : Exit::fine;
+  return matrix.isDecided() ? Exit::fine : Exit::inconclusive;
 }
 
 std::vector<Option> options() {

@@ -30,9 +30,11 @@ void findCauses(Difference& difference, const model::Cluster& other,
           return runOn(model::Model(check::withOnly(config, fewer))).has_value();
         }));
   }
-  config = check::withOnly(config, faults.front());
-  const model::Model narrow(config);
-  difference.story = check::tell(narrow, runOn(narrow).value());
+  const model::Model narrow(check::withOnly(config, faults.front()));
+  const std::optional<ir::Path> run = runOn(narrow);
+  if (!run) throw std::logic_error("a sequence needs a fault that its run does not have");
+  difference.story = check::tell(narrow, *run);
+  config = narrow.config();
 
   const auto suffice = [&](const std::vector<Switch>& turned) {
     config.cluster = check::withTurned(other, turned);

@@ -32,6 +32,7 @@ std::vector<Difference> differencesOf(const Sides& sides, const model::Config& c
       // The whole view would only repeat the others, at length.
       if (&view == &viewTable().back() && told[side]) continue;
       for (Sequence& sequence : onlyIn(machines[side], machines[1 - side], limits)) {
+        stopAtLimits(limits, 0);
         const auto tells = [&](const auto& coarser) {
           const Sequence image = projected(sequence, coarser.first);
           return shows(coarser.second[side], image) && !shows(coarser.second[1 - side], image);
@@ -40,7 +41,6 @@ std::vector<Difference> differencesOf(const Sides& sides, const model::Config& c
         found.push_back({side, &view, configs[side], std::move(sequence)});
         told[side] = true;
       }
-      if (const ir::Cutoff cause = limits.expired(); cause != ir::Cutoff::none) throw CutOff{cause};
     }
     earlier.emplace_back(project, machines);
   }
@@ -52,6 +52,7 @@ std::vector<Difference> widen(const Sides& sides, Subject& subject, const ir::Li
                               ir::Cutoff& cutoff) {
   std::vector<Difference> found;
   model::Config config = subject.config;
+  config.reduce = keepingSequences(config.reduce);
   subject.config.bounds = subject.ladder.at(subject.needed);
   for (std::size_t rung = subject.needed; rung < subject.ladder.size(); ++rung) {
     config.bounds = subject.ladder[rung];
@@ -120,6 +121,18 @@ std::vector<Difference> chosen(std::vector<Difference> all, std::size_t most) {
   return kept;
 }
 
+/// Whether `b` adds little to `a`: the same causes, and no other change of phase at its end.
+bool areAlike(const Difference& a, const Difference& b) {
+  const bool causes = a.side == b.side && a.faults == b.faults && a.switches == b.switches;
+  const View* phases = &viewTable().front();
+  if (!causes || b.view == phases) return false;
+  const auto change = [](const Difference& difference) {
+    const auto [from, to] = phasesOf(difference);
+    return from == to ? std::nullopt : std::optional(std::pair(from, to));
+  };
+  return change(a) == change(b) || !change(b);
+}
+
 }  // namespace
 
 std::vector<std::string> Difference::statuses() const {
@@ -150,21 +163,23 @@ Comparison compareSides(const Sides& sides, std::vector<Subject> subjects, std::
   }
   all = distinct(std::move(all));
   result.unlisted = all.size();
-  result.differences = chosen(std::move(all), mostOfView);
-  result.unlisted -= result.differences.size();
 
   std::vector<std::vector<model::Switch>> hints;
-  for (Difference& difference : result.differences) {
+  for (Difference& difference : chosen(std::move(all), mostOfView)) {
     try {
+      stopAtLimits(limits, 0);
       findCauses(difference, sides[1 - difference.side], hints, limits);
       std::erase(hints, difference.switches);
       hints.insert(hints.begin(), difference.switches);
       hints.resize(std::min<std::size_t>(hints.size(), 2));
     } catch (const CutOff& cut) {
       result.cutoff = cut.cause;
-      if (limits.expired() != ir::Cutoff::none) break;
     }
+    const auto covers = [&](const Difference& listed) { return areAlike(listed, difference); };
+    if (std::ranges::none_of(result.differences, covers))
+      result.differences.push_back(std::move(difference));
   }
+  result.unlisted -= result.differences.size();
   return result;
 }
 

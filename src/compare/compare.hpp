@@ -50,7 +50,7 @@ struct Comparison {
   Sides sides;
   std::vector<Subject> subjects;
   std::vector<Difference> differences;
-  /// Further kinds of difference that were found, but not explained or listed.
+  /// Differences that end in other changes, and are like a listed one or were not examined.
   std::size_t unlisted = 0;
   ir::Cutoff cutoff = ir::Cutoff::none;
 
@@ -59,7 +59,7 @@ struct Comparison {
   std::string_view verdict() const;
 };
 
-/// Lists at most `mostOfView` differences for each view and side.
+/// Finds the causes of at most `mostOfView` differences for each view and side.
 Comparison compareSides(const Sides& sides, std::vector<Subject> subjects, std::size_t mostOfView,
                         const ir::Limits& limits);
 

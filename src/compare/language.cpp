@@ -13,12 +13,6 @@ using graph::noVertex;
 using graph::Vertex;
 using Subset = std::vector<Vertex>;
 
-void stopAtLimits(const ir::Limits& limits, std::size_t bytes) {
-  if (const ir::Cutoff cause = limits.expired(); cause != ir::Cutoff::none) throw CutOff{cause};
-  static const std::size_t fallback = search::defaultMemoryLimit();
-  if (bytes > (limits.memory > 0 ? limits.memory : fallback)) throw CutOff{ir::Cutoff::memory};
-}
-
 /// `seeds` and all that hidden steps lead to, sorted. `marked` is all false before and after.
 Subset closure(const Machine& machine, const Subset& seeds, std::vector<bool>& marked) {
   Subset subset;
@@ -47,6 +41,12 @@ Vertex follow(const Machine& machine, Vertex from, const Label& label) {
 
 }  // namespace
 
+void stopAtLimits(const ir::Limits& limits, std::size_t bytes) {
+  if (const ir::Cutoff cause = limits.expired(); cause != ir::Cutoff::none) throw CutOff{cause};
+  static const std::size_t fallback = search::defaultMemoryLimit();
+  if (bytes > (limits.memory > 0 ? limits.memory : fallback)) throw CutOff{ir::Cutoff::memory};
+}
+
 Machine relabelled(Machine machine, const Projection& project) {
   std::vector<Label> images(machine.labels.size());
   std::ranges::transform(machine.labels, images.begin(), project);
@@ -67,7 +67,8 @@ Sequence projected(const Sequence& sequence, const Projection& project) {
   return image;
 }
 
-Machine determinized(const Machine& machine, const ir::Limits& limits) {
+Machine determinized(const Machine& original, const ir::Limits& limits) {
+  const Machine machine = shrunk(original, limits);
   Machine result{machine.labels};
   std::map<Subset, Vertex> vertices;
   std::vector<const Subset*> subsets;

@@ -30,8 +30,14 @@ struct CutOff {
   ir::Cutoff cause;
 };
 
+/// Throws CutOff if the time is up, or `bytes` are too many.
+void stopAtLimits(const ir::Limits& limits, std::size_t bytes);
+
 Machine relabelled(Machine machine, const Projection& project);
 Sequence projected(const Sequence& sequence, const Projection& project);
+
+/// Shows the same sequences with fewer vertices.
+Machine shrunk(const Machine& machine, const ir::Limits& limits);
 
 /// The subset construction, closed over hidden steps. The result shows the same sequences, and the
 /// edges of each of its vertices lead to distinct labels, in their order.

@@ -132,6 +132,12 @@ Count noteFaults(ir::System& system, const model::Model& model) {
 
 }  // namespace
 
+model::Reductions keepingSequences(model::Reductions reduce) {
+  reduce.mergedSteps = false;
+  reduce.resyncOnly = false;
+  return reduce;
+}
+
 Machine watch(const model::Model& model, const ir::Limits& limits, std::size_t& states) {
   ir::System system = model.system();
   {

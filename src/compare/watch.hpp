@@ -1,10 +1,13 @@
-// The model as a watcher of the API sees it. Both functions throw CutOff.
+// The model as a watcher of the API sees it. The searches throw CutOff.
 #pragma once
 
 #include "compare/views.hpp"
 #include "model/model.hpp"
 
 namespace podproof::compare {
+
+/// `reduce` without the reductions that are known to lose sequences of whole statuses.
+model::Reductions keepingSequences(model::Reductions reduce);
 
 /// Every state, labelled with the whole view. Adds their number to `states`.
 Machine watch(const model::Model& model, const ir::Limits& limits, std::size_t& states);

@@ -52,8 +52,14 @@ std::string headline(const compare::Difference& difference) {
        compare::projected(difference.sequence, phases.projection(difference.config))) {
     words.push_back(compare::describe(difference.config, phases, label));
   }
-  return fmt::format("Only on {}, in the view '{}': {}", difference.config.cluster.describe(),
-                     difference.view->name, join(words, " -> "));
+  std::vector<std::string> alternatives;
+  for (const auto& faults : difference.faults)
+    alternatives.push_back(join(check::namesOf(faults), " and "));
+  std::string needs = join(alternatives, " or ");
+  if (alternatives.size() > 3) needs = "one of " + counted(alternatives.size(), "fault");
+  return fmt::format("Only on {}: {}{} (view: {})", difference.config.cluster.describe(),
+                     join(words, " -> "), needs.empty() ? "" : ", with " + needs,
+                     difference.view->name);
 }
 
 Lines causeLines(const compare::Difference& difference) {
@@ -80,9 +86,8 @@ Lines conclusionLines(const compare::Comparison& comparison) {
                     "status, and only one can add that.");
   }
   if (comparison.unlisted > 0) {
-    lines.push_back(
-        fmt::format("Not listed: {} more that end in other changes; --limit lists more.",
-                    withCommas(comparison.unlisted)));
+    lines.push_back(fmt::format("Not listed: {} more, like those above or beyond --limit.",
+                                withCommas(comparison.unlisted)));
   }
   if (!comparison.finished()) {
     lines.push_back(fmt::format("Inconclusive ({}): not every pod was compared to the end.",
@@ -92,7 +97,7 @@ Lines conclusionLines(const compare::Comparison& comparison) {
         "No difference within these bounds: each side can show every sequence of statuses that the "
         "other can.");
   }
-  if (const Lines silent = silentSwitches(comparison); !silent.empty())
+  if (const Lines silent = silentSwitches(comparison); !silent.empty() && comparison.finished())
     lines.push_back("Switches that differ, and are not named above: " + join(silent, ", ") + ".");
   return lines;
 }

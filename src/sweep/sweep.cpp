@@ -52,6 +52,11 @@ Shard Shard::parse(const std::string& text) {
   return shard;
 }
 
+bool Matrix::isDecided() const {
+  return std::ranges::none_of(
+      cells, [](const auto& entry) { return entry.second.verdict == Verdict::inconclusive; });
+}
+
 std::vector<const model::Property*> claims() {
   std::vector<const model::Property*> properties;
   for (const model::Property& property : model::propertyTable()) {

@@ -43,6 +43,8 @@ struct Matrix {
   Shard shard;
   /// By the places of release and property in the plan.
   std::map<std::pair<std::size_t, std::size_t>, Cell> cells;
+
+  bool isDecided() const;
 };
 
 /// The guarantees and the assumptions.
