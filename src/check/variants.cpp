@@ -37,10 +37,13 @@ std::vector<Switch> switchesBetween(const Cluster& a, const Cluster& b) {
   return switches;
 }
 
-Cluster withTurned(Cluster cluster, const std::vector<Switch>& switches) {
-  for (const Switch which : switches)
-    cluster.set(std::string(infoOf(which).name) + (cluster.has(which) ? "=off" : "=on"));
-  return cluster;
+Cluster withTurned(const Cluster& cluster, const std::vector<Switch>& switches) {
+  Cluster turned(cluster.kubelet().name(), cluster.controlPlane().name());
+  for (const SwitchInfo& info : switchTable()) {
+    const bool on = cluster.has(info.id) != (std::ranges::count(switches, info.id) > 0);
+    if (on != turned.has(info.id)) turned.set(std::string(info.name) + (on ? "=on" : "=off"));
+  }
+  return turned;
 }
 
 std::vector<std::vector<Release>> distinctReleases() {

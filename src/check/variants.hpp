@@ -15,7 +15,8 @@ model::Config withOnly(model::Config config, const std::vector<model::Fault>& fa
 const model::SwitchInfo& infoOf(model::Switch which);
 std::vector<model::Switch> switchesBetween(const model::Cluster& a, const model::Cluster& b);
 /// With each of `switches` the other way.
-model::Cluster withTurned(model::Cluster cluster, const std::vector<model::Switch>& switches);
+model::Cluster withTurned(const model::Cluster& cluster,
+                          const std::vector<model::Switch>& switches);
 
 /// The landmarks, grouped by their rows of switches; oldest first, and `reference` last.
 std::vector<std::vector<model::Release>> distinctReleases();

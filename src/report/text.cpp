@@ -65,12 +65,13 @@ std::vector<std::string> diagnosisLines(const check::Result& result) {
   std::vector<std::string> lines;
   if (found.faults) {
     lines.push_back("Why: it takes " + faultsText(*found.faults) +
-                    (found.faults->empty() ? "." : ", and no fewer."));
+                    (found.faults->size() > 1 ? " together." : "."));
   }
-  const bool hasLater = result.trace->model->config().cluster.kubelet().version().has_value();
+  const model::Cluster& cluster = result.trace->model->config().cluster;
+  const bool hasLater = cluster.kubelet().version().has_value();
   if (found.laterReleasesFail && hasLater) {
-    lines.push_back(
-        fmt::format("Fix: no release up to {} removes it.", check::newestRelease().name()));
+    lines.push_back(fmt::format("No release up to {} removes it{}.", check::newestRelease().name(),
+                                cluster.settings().empty() ? "" : " with the same --set"));
   }
   if (found.fixed) {
     lines.push_back(fmt::format("Fix: within these bounds it {} {}.",
@@ -85,7 +86,9 @@ std::vector<std::string> diagnosisLines(const check::Result& result) {
                                 : !found.fixed ? "a fix"
                                                : "the switch behind that"));
   } else if (!found.fixed) {
-    lines.emplace_back("Fix: no single switch removes it, nor does turning all of them on.");
+    lines.push_back(
+        fmt::format("Fix: none found. On {}, neither one switch nor all of them on removes it.",
+                    hasLater ? check::newestRelease().name() : cluster.kubelet().name()));
   }
   return lines;
 }
