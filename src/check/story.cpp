@@ -113,6 +113,8 @@ std::vector<std::pair<std::string, std::string>> places(const Config& m, const S
 
 std::vector<Copy> copiesOf(const Config& m, const State& s) {
   constexpr std::string_view server = "API server";
+  constexpr std::string_view cache = "status cache";
+  const bool fetched = s.manager.writer.awaiting.value() != Request::get;
   const auto all = places(m, s);
   const auto copy = [&](std::string_view place, std::string_view from, std::string_view to) {
     const auto found =
@@ -122,8 +124,8 @@ std::vector<Copy> copiesOf(const Config& m, const State& s) {
   return {{"in truth", describeTruth(m, s)},
           copy("runtime", "", actor::runtime),
           copy("runtime cache", actor::runtime, ""),
-          copy("status cache", "", "status cache"),
-          copy("status writer", "", ""),
+          copy(cache, "", cache),
+          copy("status writer", fetched ? server : cache, ""),
           {"API shows", describeApi(m, s.api), "", server},
           copy("informer", server, ""),
           copy("worker's pod", "", "")};

@@ -56,10 +56,12 @@ class Verifier {
     }
     states_ += states;
     if (text_) {
-      say(fmt::format("  {:<5}{:<24}{:<10}{:>11} states  {}\n{}",
-                      test.status == Status::passed ? "ok" : "FAIL", printable(scenario.name),
-                      outcome, withCommas(states), test.name,
-                      test.status == Status::failed ? test.details : ""));
+      say(fmt::format("  {:<5}{:<32} {:<12} {:>10} states  {}\n{}",
+                      test.status == Status::passed   ? "ok"
+                      : test.status == Status::failed ? "FAIL"
+                                                      : "open",
+                      printable(scenario.name), outcome, withCommas(states), test.name,
+                      test.details));
     }
     tests_.push_back(std::move(test));
   }

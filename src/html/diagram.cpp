@@ -86,6 +86,10 @@ Markup copiesAt(const Story& story, std::size_t index) {
   const std::vector<Copy>& copies = story.scenes[index].copies;
   Markup cards;
   for (std::size_t i = 0; i < copies.size(); ++i) {
+    const auto isEmpty = [&](const check::Scene& scene) {
+      return i >= scene.copies.size() || scene.copies[i].text.empty();
+    };
+    if (std::ranges::all_of(story.scenes, isEmpty)) continue;
     const std::string before = textBefore(story, index, i);
     const std::string& now = copies[i].text;
     cards += div(

@@ -40,21 +40,36 @@ check::Job jobFor(PodShape pod, int restarts) {
       "spec", {Cluster(check::newestRelease().name()), std::move(pod), bounds}, sweep::claims()};
 }
 
-/// Recent releases have few states, so their pods can have what every property is about.
+check::Job narrowed(check::Job job, const std::vector<Fault>& faults, int most) {
+  job.config = check::withOnly(job.config, faults);
+  job.config.bounds.totalFaults = most;
+  return job;
+}
+
+PodShape withInit() { return {Policy::Always, {{"setup", Role::init}, {"app"}}}; }
+
+PodShape inDaemonSet(const ContainerShape& container) {
+  PodShape pod{Policy::Always, {container}};
+  pod.owner = Owner::DaemonSet;
+  return pod;
+}
+
+/// Recent releases have few states, so all faults can meet more kinds of pod.
 Jobs detailedJobs() {
-  const ContainerShape app{"app"};
-  ContainerShape probed = app;
+  ContainerShape probed{"app"};
   probed.readiness = {Answer::ok, Answer::error};
   probed.liveness = {Answer::ok, Answer::redirectToOtherHost};
-  PodShape daemon{Policy::Always, {probed}};
-  daemon.owner = Owner::DaemonSet;
-  return {jobFor({Policy::Never, {app}}, 0), jobFor({Policy::OnFailure, {app}}, 1),
-          jobFor({Policy::Always, {{"setup", Role::init}, app}}, 0), jobFor(daemon, 0)};
+  return {jobFor({Policy::Never, {{"app"}}}, 0), jobFor({Policy::OnFailure, {{"app"}}}, 1),
+          jobFor(withInit(), 0), jobFor(inDaemonSet(probed), 0),
+          narrowed(jobFor({Policy::Always, {{"app"}}}, 2), {}, 0)};
 }
 
 /// Releases before 1.22 have many states, and the whole text is made again in every test run.
 Jobs matrixJobs() {
-  return {jobFor({Policy::Never, {{"app"}}}, 0), jobFor({Policy::Always, {{"app"}}}, 0)};
+  return {jobFor({Policy::Never, {{"app"}}}, 0), jobFor({Policy::Always, {{"app"}}}, 0),
+          narrowed(jobFor(withInit(), 0), {Fault::reboot}, 1),
+          narrowed(jobFor(inDaemonSet({"app"}), 0),
+                   {Fault::heartbeatGap, Fault::clockSkew, Fault::podsReader}, 2)};
 }
 
 std::string podList(const Jobs& jobs) {
