@@ -48,7 +48,7 @@ struct RuntimeContainer {
   std::optional<StartError> startError;
   ProbeView readiness = ProbeView::noWorker;
   ProbeView startup = ProbeView::noWorker;
-  /// It was started before this kubelet was.
+  /// It was started before this kubelet was. Kubernetes 1.35 reads this; our manager need not.
   bool predatesKubelet = false;
   bool operator==(const RuntimeContainer&) const = default;
 };

@@ -16,10 +16,12 @@ struct Eviction {
   std::string message;
   /// Whether to add the condition DisruptionTarget.
   bool disruptionTarget = false;
+  /// A pod that has succeeded stays Succeeded, as in a graceful node shutdown.
+  bool keepsSuccess = false;
   bool operator==(const Eviction&) const = default;
 };
 
-/// `status` with the phase Failed and the eviction's reason and message.
+/// `status` with the phase Failed, Ready False and the eviction's reason and message.
 PodStatus withEviction(PodStatus status, const Eviction& eviction);
 
 struct ApiRequest {

@@ -71,6 +71,7 @@ std::vector<model::Cluster> clustersFrom(const Arguments& arguments) {
 }
 
 Exit explainCommand(const Arguments& arguments) {
+  if (arguments.has("--html")) checkWritable(arguments.text("--html"));
   const explain::Options options = optionsFrom(arguments);
   const std::vector<model::Cluster> clusters = clustersFrom(arguments);
   const std::vector<History> histories = readHistories(arguments);
@@ -81,6 +82,7 @@ Exit explainCommand(const Arguments& arguments) {
   const bool steps = arguments.has("--steps");
   say(arguments.has("--json") ? explain::toJson(findings, steps)
                               : explain::toText(findings, steps));
+  if (arguments.has("--html")) writeFile(arguments.text("--html"), explain::toHtml(findings));
   const auto any = [&](Verdict verdict) {
     return std::ranges::any_of(findings.pods, [&](const explain::PodFinding& pod) {
       return pod.explanation.verdict == verdict;
@@ -101,6 +103,7 @@ const Registration registration(
           {"--max-faults", "N",
            "How many more faults to try where the stream cannot be followed (default: 2)"},
           {"--steps", "", "Show every hidden step"},
+          {"--html", "FILE", "Also write a page on which to step through each explanation"},
           jsonOption()})),
      explainCommand});
 

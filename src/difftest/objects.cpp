@@ -19,13 +19,14 @@ struct Ending {
 };
 
 /// In the order of `model::Exit`.
-constexpr std::array<Ending, 7> endings{{{0, ""},
+constexpr std::array<Ending, 8> endings{{{0, ""},
                                          {0, "Completed"},
                                          {1, "Error"},
                                          {137, "ContainerStatusUnknown"},
                                          {255, "Unknown"},
                                          {128, "StartError"},
-                                         {0, ""}}};
+                                         {0, ""},
+                                         {42, "Error"}}};
 constexpr const char* blockedReason = "CrashLoopBackOff";
 constexpr const char* blockedMessage = "back-off 10s";
 constexpr const char* podIP = "192.0.2.7";
@@ -105,6 +106,11 @@ Objects::Objects(const model::Config& config, Identity identity)
                         !shape.liveness.empty()};
     if (m.role(i) == model::Role::sidecar || m.policy(i) != m.pod.policy)
       container.restartPolicy = policyOf(m.policy(i));
+    for (const Exit exit : m.restartOn(i)) {
+      container.restartPolicy = policyOf(m.policy(i));
+      container.restartPolicyRules.push_back(
+          {RestartRule::Operator::in, {endings.at(static_cast<std::size_t>(exit)).code}});
+    }
     if (identity_.usesRestartRules && container.restartPolicy && m.role(i) != model::Role::sidecar)
       spellAsRules(container);
     (m.role(i) == model::Role::app ? blank_.spec.containers : blank_.spec.initContainers)
@@ -306,7 +312,8 @@ protocol::Call Objects::callOf(const model::Call& call, const Known& known) cons
     real.runtime = runtimeOf(call);
     real.podIsTerminal = call.stopped.value();
     if (!reason.empty())
-      real.eviction = Eviction{reason, messageOf(reason), call.disruptionTarget.value()};
+      real.eviction = Eviction{reason, messageOf(reason), call.disruptionTarget.value(),
+                               call.reason.value() == model::Reason::Terminated};
     // Each call comes a second after the last.
     if (m.allows(model::Fault::deadline))
       real.pod->spec.activeDeadlineSeconds = call.pastDeadline.value() ? 1 : 1'000'000'000;

@@ -127,6 +127,11 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
         server("logs", Role::sidecar), server("app")}},
       0, {sandboxLoss});
 
+  ContainerShape retrying = app;
+  retrying.restartOn = {Exit::retryable};
+  add("one-code-restarts", {Never, {retrying}}, 1, {}, 0);
+  add("shutdown", {OnFailure, {app}}, 0, {shutdown});
+
   add("two-pods", {Always, {server("app")}}, 0, {apiOutage}).pods.push_back({"database", "uid-2"});
   add("reused-name", {Always, {server("app")}}, 0, {recreate}).pods.push_back({"web", "uid-2"});
   return suites;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "html/stories.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
 
@@ -12,6 +13,9 @@ namespace podproof::explain {
 namespace {
 
 using report::Json;
+
+constexpr std::size_t mostDiagrams = 50;
+constexpr std::size_t mostStepsDrawn = 1000;
 
 std::vector<std::string> releasesOf(const Findings& findings, const std::vector<bool>& chosen) {
   std::vector<std::string> names;
@@ -72,16 +76,20 @@ std::string failureText(const Findings& findings, const Explanation& explanation
                      faultWindow);
 }
 
-std::string podText(const Findings& findings, const PodFinding& pod, bool steps) {
+std::string headline(const PodFinding& pod) {
   const Explanation& explanation = pod.explanation;
   const History& history = *pod.history;
-  std::string text = printable(fmt::format("{}/{} ({}): {}", history.namespaceName, history.name,
-                                           history.uid, model::nameOf(explanation.verdict)));
+  const std::string text =
+      printable(fmt::format("{}/{} ({}): {}", history.namespaceName, history.name, history.uid,
+                            model::nameOf(explanation.verdict)));
   if (explanation.verdict != Verdict::explained)
-    text += fmt::format(" at event {}", explanation.event);
-  if (explanation.verdict == Verdict::explained && explanation.causes.empty())
-    text += ", with no fault";
-  text += "\n";
+    return text + fmt::format(" at event {}", explanation.event);
+  return explanation.causes.empty() ? text + ", with no fault" : text;
+}
+
+std::string details(const Findings& findings, const PodFinding& pod, bool steps) {
+  const Explanation& explanation = pod.explanation;
+  std::string text;
   if (findings.clusters.size() > 1) {
     text += fmt::format("  releases that fit: {}\n", fitText(findings, &pod));
     if (!explanation.causes.empty() || explanation.verdict != Verdict::explained || steps) {
@@ -133,7 +141,8 @@ Json podJson(const Findings& findings, const PodFinding& pod, bool steps) {
 
 std::string toText(const Findings& findings, bool steps) {
   std::string text;
-  for (const PodFinding& pod : findings.pods) text += podText(findings, pod, steps);
+  for (const PodFinding& pod : findings.pods)
+    text += headline(pod) + "\n" + details(findings, pod, steps);
   const auto count = [&](Verdict verdict) {
     return std::ranges::count(findings.pods, verdict,
                               [](const PodFinding& pod) { return pod.explanation.verdict; });
@@ -144,6 +153,29 @@ std::string toText(const Findings& findings, bool steps) {
       one ? " on " + findings.clusters.front().describe() : "", count(Verdict::explained),
       count(Verdict::rejected), count(Verdict::inconclusive));
   return one ? text : text + "releases that fit every pod: " + fitText(findings, nullptr) + "\n";
+}
+
+std::string toHtml(const Findings& findings) {
+  std::vector<const PodFinding*> pods;
+  pods.reserve(findings.pods.size());
+  for (const PodFinding& pod : findings.pods) pods.push_back(&pod);
+  std::ranges::stable_sort(pods, std::greater(), [](const PodFinding* pod) {
+    return std::pair(pod->explanation.verdict != Verdict::explained,
+                     pod->explanation.causes.size());
+  });
+  std::vector<html::TitledStory> stories;
+  for (const PodFinding* pod : pods) {
+    html::TitledStory& story = stories.emplace_back(
+        html::TitledStory{headline(*pod), split(details(findings, *pod, false), '\n')});
+    const ir::Path& path = pod->explanation.path;
+    if (stories.size() <= mostDiagrams && path.actions.size() <= mostStepsDrawn) {
+      story.story = check::tell(*pod->explanation.model, path);
+    } else {
+      story.notes.emplace_back(
+          "Its steps are left out to keep this page small; --pod with --steps prints them.");
+    }
+  }
+  return html::storiesPage("podproof explain", stories);
 }
 
 std::string toJson(const Findings& findings, bool steps) {

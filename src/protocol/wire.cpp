@@ -115,6 +115,7 @@ void writeSync(json& out, const Call& call) {
   out["eviction"]["reason"] = call.eviction->reason;
   out["eviction"]["message"] = call.eviction->message;
   out["eviction"]["disruptionTarget"] = call.eviction->disruptionTarget;
+  out["eviction"]["keepsSuccess"] = call.eviction->keepsSuccess;
 }
 
 void readSync(const Field& field, Call& call) {
@@ -122,7 +123,7 @@ void readSync(const Field& field, Call& call) {
   call.podIsTerminal = field["podIsTerminal"].required().flag();
   if (const Field eviction = field["eviction"]; eviction.present()) {
     call.eviction = Eviction{eviction["reason"].required().text(), eviction["message"].text(),
-                             eviction["disruptionTarget"].flag()};
+                             eviction["disruptionTarget"].flag(), eviction["keepsSuccess"].flag()};
   }
 }
 

@@ -37,6 +37,18 @@ void noteIgnored(const Value& map, const std::string& path, const Keys& read,
   }
 }
 
+bool restartsOneContainer(const Value& rule) { return rule["action"].text() == "Restart"; }
+
+void addRestartRule(const Value& codes, ContainerShape& shape) {
+  std::vector<int> values;
+  for (const Value& value : codes["values"].items())
+    values.push_back(static_cast<int>(value.required().integer(INT32_MIN, INT32_MAX).value_or(0)));
+  shape.addRestartRule(values, codes["operator"].as([](const std::string& name) {
+    if (name != "In" && name != "NotIn") throwUnknown("operator", name, {"In", "NotIn"});
+    return name == "NotIn";
+  }));
+}
+
 ContainerShape readContainer(const Value& value, bool isInit, bool redirectsDiffer) {
   ContainerShape shape{value["name"].text(), isInit ? Role::init : Role::app};
   if (shape.name.empty()) value["name"].fail("is missing");
@@ -44,6 +56,9 @@ ContainerShape readContainer(const Value& value, bool isInit, bool redirectsDiff
   if (isInit && shape.policy == Policy::Always) {
     shape.role = Role::sidecar;
     shape.policy.reset();
+  }
+  for (const Value& rule : value["restartPolicyRules"].items()) {
+    if (restartsOneContainer(rule)) addRestartRule(rule["exitCodes"].required(), shape);
   }
   const auto answers = [&](const std::string& key) -> std::vector<Answer> {
     if (!value[key].present()) return {};
@@ -123,8 +138,13 @@ Workload readWorkload(const Value& object, const std::string& kind, const Cluste
     const std::string prefix = join({path + "spec", list + "[]", ""}, ".");
     for (const Value& container : spec[list].items()) {
       const Keys probes{"startupProbe", "readinessProbe", "livenessProbe"};
-      noteIgnored(container, prefix, {"name", "restartPolicy", probes[0], probes[1], probes[2]},
+      noteIgnored(container, prefix,
+                  {"name", "restartPolicy", "restartPolicyRules", probes[0], probes[1], probes[2]},
                   ignored);
+      for (const Value& rule : container["restartPolicyRules"].items()) {
+        if (!restartsOneContainer(rule))
+          ignored.insert(prefix + "restartPolicyRules[] with the action " + rule["action"].text());
+      }
       for (const std::string& probe : probes) {
         noteIgnored(container[probe], prefix + probe + ".",
                     {"httpGet", "tcpSocket", "exec", "grpc"}, ignored);

@@ -31,12 +31,20 @@ constexpr std::array probeFields{std::pair{"startup", &ContainerShape::startup},
                                  std::pair{"liveness", &ContainerShape::liveness}};
 
 ContainerShape readContainer(const Value& value) {
-  value.allowOnly({"name", "role", "restartPolicy", "canSucceed", "canFail", "finishes", "startup",
-                   "readiness", "liveness"});
+  value.allowOnly({"name", "role", "restartPolicy", "restartOn", "canSucceed", "canFail",
+                   "finishes", "startup", "readiness", "liveness"});
   ContainerShape shape{value["name"].required().text()};
   if (value["role"].present()) shape.role = readEnum<Role>(value["role"], "role");
   if (value["restartPolicy"].present())
     shape.policy = readEnum<Policy>(value["restartPolicy"], "restart policy");
+  for (const Value& item : value["restartOn"].items()) {
+    const Exit exit = readEnum<Exit>(item, "exit");
+    if (exit == Exit::none || exit == Exit::invented)
+      item.fail(
+          "is no exit of a process; valid choices: success, error, retryable, lost, rebooted, "
+          "startError");
+    shape.restartOn.push_back(exit);
+  }
   shape.canSucceed = value["canSucceed"].flag(true);
   shape.canFail = value["canFail"].flag(true);
   shape.finishes = value["finishes"].flag(true);
@@ -77,6 +85,7 @@ Json toJson(const PodShape& pod) {
                    {"canFail", shape.canFail},
                    {"finishes", shape.finishes}};
     if (shape.policy) container["restartPolicy"] = nameOf(*shape.policy);
+    for (const Exit exit : shape.restartOn) container["restartOn"].push_back(nameOf(exit));
     for (const auto& [key, answers] : probeFields) {
       for (const Answer answer : shape.*answers) container[key].push_back(nameOf(answer));
     }

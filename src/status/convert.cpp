@@ -42,14 +42,14 @@ class Conversion {
     const bool finished = old_ && old_->state.isTerminated() &&
                           !restartsAfter(old_->state.exitCode, container_, pod_.spec);
     if (finished && !(newest_ && newest_->state == State::exited)) entry = *old_;
-    applyProbes(entry);
+    carryFlags(entry);
     return entry;
   }
 
   ContainerStatus asSidecar() const {
     ContainerStatus entry = observed();
     if (!newestSucceeded()) reportStartError(entry);
-    applyProbes(entry);
+    carryFlags(entry);
     return entry;
   }
 
@@ -64,7 +64,7 @@ class Conversion {
     } else if (!newestSucceeded()) {
       reportStartError(entry);
     }
-    entry.started = isStarted(entry);
+    entry.started = entry.state.isRunning();
     if (exitedZero(entry.state)) entry.ready = true;
     return entry;
   }
@@ -143,23 +143,11 @@ class Conversion {
     entry.state = {.kind = Kind::waiting, .reason = error->reason, .message = error->message};
   }
 
-  void applyProbes(ContainerStatus& entry) const {
-    entry.started = isStarted(entry);
-    if (hasStarted(entry)) entry.ready = isReady();
-  }
-
-  bool isStarted(const ContainerStatus& entry) const {
-    if (!entry.state.isRunning()) return false;
-    if (record_.startup == ProbeView::noResult) return old_ && hasStarted(*old_);
-    return record_.startup == ProbeView::success || record_.startup == ProbeView::noWorker;
-  }
-
-  bool isReady() const {
-    if (record_.readiness == ProbeView::success) return true;
-    if (!record_.predatesKubelet) return record_.readiness == ProbeView::noWorker;
-    // Until this kubelet has probed it, a container keeps the readiness that the API shows.
-    if (container_.hasReadinessProbe && !isTrue(pod_.status, condition::ready)) return false;
-    return record_.readiness == ProbeView::noWorker || record_.readiness == ProbeView::noResult;
+  /// flagsFollowInstance: upstream also carries them over from an earlier instance.
+  void carryFlags(ContainerStatus& entry) const {
+    const bool same = entry.state.isRunning() && old_ && old_->containerID == entry.containerID;
+    entry.started = same && hasStarted(*old_);
+    if (entry.state.isRunning()) entry.ready = same && old_->ready;
   }
 
   const Pod& pod_;
@@ -169,7 +157,30 @@ class Conversion {
   const ContainerInstance* newest_;
 };
 
+bool judged(bool declared, ProbeView result, bool carried) {
+  if (!declared || result == ProbeView::success) return true;
+  return carried && (result == ProbeView::noWorker || result == ProbeView::noResult);
+}
+
+void applyProbesTo(ContainerStatus& entry, const Container& container,
+                   const RuntimeStatus& runtime) {
+  if (!entry.state.isRunning()) return;
+  const RuntimeContainer& record = recordOf(container, runtime);
+  entry.started = judged(container.hasStartupProbe, record.startup, hasStarted(entry));
+  entry.ready =
+      hasStarted(entry) && judged(container.hasReadinessProbe, record.readiness, entry.ready);
+}
+
 }  // namespace
+
+void applyProbes(PodStatus& converted, const PodSpec& spec, const RuntimeStatus& runtime) {
+  for (std::size_t i = 0; i < spec.initContainers.size(); ++i) {
+    if (isSidecar(spec.initContainers[i]))
+      applyProbesTo(converted.initContainerStatuses[i], spec.initContainers[i], runtime);
+  }
+  for (std::size_t i = 0; i < spec.containers.size(); ++i)
+    applyProbesTo(converted.containerStatuses[i], spec.containers[i], runtime);
+}
 
 PodStatus convertContainers(const Pod& pod, const RuntimeStatus& runtime,
                             const PodStatus& previous) {

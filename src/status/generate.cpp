@@ -60,6 +60,8 @@ PodStatus StatusCore::generate(const Pod& pod, const RuntimeStatus& runtime, boo
   const bool newlySucceeded = next.phase == Phase::succeeded && previous.phase != Phase::succeeded;
   if (newlySucceeded && successIsUnproven(pod.spec, runtime)) next.phase = Phase::failed;
   settlePhase(next, pod, previous, now);
+  // After the phase, as upstream: a sidecar that has just started does not end Pending.
+  status::applyProbes(next, pod.spec, runtime);
   next.conditions.reserve(pod.status.conditions.size() + 6);
   carryForeignConditions(next, pod, previous);
   status::putKubeletConditions(next, pod.spec, runtime.sandboxReady);
@@ -69,9 +71,12 @@ PodStatus StatusCore::generate(const Pod& pod, const RuntimeStatus& runtime, boo
 }
 
 PodStatus withEviction(PodStatus status, const Eviction& eviction) {
-  status.phase = Phase::failed;
+  if (!eviction.keepsSuccess || status.phase != Phase::succeeded) status.phase = Phase::failed;
   status.reason = eviction.reason;
   status.message = eviction.message;
+  // killClearsReady: upstream leaves the pod Ready until its containers have exited.
+  for (const auto type : {status::condition::ready, status::condition::containersReady})
+    status::putCondition(status, status::terminalNotReady(type, status.phase));
   if (eviction.disruptionTarget) {
     status::putCondition(status, {.type = std::string(status::condition::disruptionTarget),
                                   .status = ConditionStatus::isTrue,

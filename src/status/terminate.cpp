@@ -25,13 +25,15 @@ std::size_t countReached(const std::vector<ContainerStatus>& inits) {
   return reached;
 }
 
-void markEnded(ContainerStatus& entry) {
-  if (!entry.state.isTerminated()) entry.state = unknownExit();
-}
-
 }  // namespace
 
 PodStatus finalStatus(const Pod& pod, PodStatus latest) {
+  // unstartedStaysWaiting: upstream gives 137 to what never ran in a rejected or evicted pod.
+  const bool endedByKubelet = !latest.reason.empty();
+  const auto markEnded = [&](ContainerStatus& entry) {
+    if (endedByKubelet && isFresh(entry)) return;
+    if (!entry.state.isTerminated()) entry.state = unknownExit();
+  };
   if (showsInitialized(pod)) std::ranges::for_each(latest.containerStatuses, markEnded);
   auto& inits = latest.initContainerStatuses;
   std::for_each_n(inits.begin(), countReached(inits), markEnded);

@@ -129,6 +129,18 @@ class Pages(unittest.TestCase):
         self.assertIn(HOSTILE, self.browser.texts("summary")[0])
         self.assertIn(HOSTILE, self.browser.texts(".finding")[0])
 
+    def test_an_explanation_has_each_pod_and_its_steps(self):
+        stream = f"{DATA}/recordings/1.34.3/reboot-init.jsonl"
+        pods = self.show("explain", stream, "--kubelet", "1.34.3", "--steps")["pods"]
+        self.assertEqual(len(self.browser.texts("summary")), len(pods))
+        steps = self.browser.value("document.querySelectorAll('.step').length")
+        self.assertEqual(steps, sum(len(each["path"]) for each in pods))
+
+    def test_hostile_text_in_an_explanation_stays_text(self):
+        stream = self.file(pod(HOSTILE, "Pending"), pod(HOSTILE, "Running", 2))
+        self.show("explain", stream, "--kubelet", "1.34")
+        self.assertIn(HOSTILE, self.browser.texts("summary")[0])
+
     def test_hostile_text_in_a_manifest_stays_text(self):
         manifest = self.file(pod(HOSTILE, "Pending"))
         wanted = ["--faults", "eviction", "--property", "terminal-phase-immutable"]
