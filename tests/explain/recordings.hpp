@@ -88,8 +88,10 @@ inline History historyOf(const Events& events) {
 inline Explanation explainWith(const std::set<model::Fault>& faults, const std::string& release,
                                const Events& events) {
   static std::map<std::set<model::Fault>, Explainer> explainers;
+  ir::Limits limits;
+  limits.memory = std::size_t{1} << 30U;
   return explainers.try_emplace(faults, Options{faults})
-      .first->second.explain(historyOf(events), model::Cluster(release), {});
+      .first->second.explain(historyOf(events), model::Cluster(release), limits);
 }
 
 }  // namespace podproof::explain
