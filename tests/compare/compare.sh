@@ -16,9 +16,10 @@ run 0 compare 1.31 1.32 --faults reboot
 says 'Only on kubelet 1.32.0: Pending -> Running -> Pending, with reboot (view: phase)'
 
 # Of several switches that differ, search finds the one behind each difference.
-run 0 compare 1.25 1.27 --faults delete,node-deleted --json
+run 0 compare 1.25 1.27 --faults delete --json
 holds 'any(.differences[]; .only == "a" and .statuses[-2:] == ["terminating, Running", "gone"]
   and .faults == [["delete"]] and [.switches[].pullRequest] == [115331] and (.path | length) > 0)'
+run 0 compare 1.25 1.27 --faults node-deleted --json
 holds 'any(.differences[]; .only == "b" and [.switches[].name] == ["podGCMarksFailed"])'
 
 run 0 compare 1.34 1.34 --faults delete,eviction

@@ -29,6 +29,8 @@ inline std::vector<model::Config> richConfigs(const std::string& release) {
         "{restartPolicy: Always, containers: [{name: setup, role: init}, {name: proxy, role: "
         "sidecar, startup: [ok]}, "
         "{name: app, restartPolicy: OnFailure}]}",
+        "{restartPolicy: Never, containers: [{name: proxy, role: sidecar, startup: [ok]}, {name: "
+        "app, readiness: [ok]}]}",
         "{restartPolicy: Always, static: true, containers: [{name: app}]}"}) {
     configs.push_back(configOf(release, pod, "restarts: 2, faults: all, maxFaults: 2"));
   }

@@ -5,6 +5,7 @@
 
 #include "ir/evaluate.hpp"
 #include "ir/slice.hpp"
+#include "search/explore.hpp"
 #include "tests/lifecycle/configs.hpp"
 
 using namespace podproof;
@@ -49,9 +50,9 @@ std::string withoutContainer(const std::string& step) { return step.substr(0, st
 
 }  // namespace
 
-TEST_CASE("each of reference's own fixes saves a guarantee") {
+TEST_CASE("each of reference's own fixes saves a property") {
   struct Need {
-    std::string fix, guarantee, pod, faults;
+    std::string fix, property, pod, faults;
   };
   const std::vector<Need> needs{
       {"holdJudgedAtSnapshot", "terminal-implies-stopped", test::never, "eviction, lost-records"},
@@ -59,17 +60,30 @@ TEST_CASE("each of reference's own fixes saves a guarantee") {
       {"patchCarriesVersion", "terminal-phase-immutable", test::never, "node-deleted"},
       {"finishedStaysFinished", "ready-converges", test::never, "lost-records, kubelet-restart"},
       {"successNeedsRecord", "succeeded-means-all-exited-zero", test::always,
-       "eviction, lost-records"}};
+       "eviction, lost-records"},
+      {"recordsKeptUntilStopped", "exit-code-kept", test::never, "eviction"},
+      {"unstartedStaysWaiting", "rejected-never-ran", test::never, "rejection, kubelet-restart"},
+      {"killClearsReady", "killed-pod-not-ready", test::always, "eviction"},
+      {"flagsFollowInstance", "probe-gates-respected",
+       "{restartPolicy: Always, containers: [{name: app, readiness: [ok, error]}]}",
+       "kubelet-restart"},
+      {"initJudgedInSandbox", "init-order",
+       "{restartPolicy: Always, containers: [{name: first, role: init}, {name: second, role: "
+       "init}, {name: app}]}",
+       "reboot"},
+      {"unstartedGetsSandbox", "eventually-started", test::never, "reboot"},
+      {"shutdownMarksUnready", "unready-converges", test::always, "shutdown"},
+      {"runningStaysAdmitted", "restart-keeps-admission", test::always,
+       "kubelet-restart, rejection"}};
   for (const SwitchInfo& info : switchTable()) {
     if (!info.since.empty()) continue;
     INFO(std::string(info.name));
     const auto need = std::ranges::find(needs, info.name, &Need::fix);
     REQUIRE((need != needs.end()));
     Config config = test::configOf("reference", need->pod, "faults: [" + need->faults + "]");
-    CHECK(propertyNamed(need->guarantee).standing == Standing::guarantee);
-    CHECK(test::resultOf(config, need->guarantee).verdict == check::Verdict::holds);
+    CHECK(test::resultOf(config, need->property).verdict == check::Verdict::holds);
     config.cluster.set(need->fix + "=off");
-    CHECK(test::resultOf(config, need->guarantee).verdict == check::Verdict::violated);
+    CHECK(test::resultOf(config, need->property).verdict == check::Verdict::violated);
   }
 }
 
@@ -139,6 +153,14 @@ TEST_CASE("every step happens in some run" * doctest::test_suite("slow")) {
         }
       }
     }
+  }
+  // Some steps need a fault at just the right time, which a walk seldom finds.
+  const Model server(test::configOf(
+      "reference", "{restartPolicy: Always, owner: DaemonSet, containers: [{name: app}]}",
+      "restarts: 0, faults: all, maxFaults: 1"));
+  const std::vector<bool> enabled = search::explore(server.forSearch({}), {}).fired;
+  for (std::size_t i = 0; i < enabled.size(); ++i) {
+    if (enabled[i]) fired.insert(withoutContainer(server.steps()[i].name));
   }
   CHECK(declared.size() > 40);
   for (const std::string& name : declared) CHECK_MESSAGE(fired.contains(name), name);

@@ -20,6 +20,12 @@ inline Pod withInit(Pod pod, std::optional<RestartPolicy> policy = {}) {
   return pod;
 }
 
+inline Pod withProbes(Pod pod) {
+  pod.spec.containers[0].hasReadinessProbe = true;
+  pod.spec.containers[0].hasStartupProbe = true;
+  return pod;
+}
+
 inline Pod deleted(Pod pod) {
   pod.metadata.deletionTimestamp = at(0);
   return pod;

@@ -77,7 +77,8 @@ TEST_CASE("a failed init container fails the pod only if it will not restart") {
 }
 
 TEST_CASE("a sidecar keeps a pod Running and counts for readiness, but its exit code does not") {
-  const Pod pod = withInit(makePod(), RestartPolicy::always);
+  Pod pod = withInit(makePod(), RestartPolicy::always);
+  pod.spec.initContainers[0].hasReadinessProbe = true;
   CHECK(first(pod, runtimeOf(exited(0), running())).phase == Phase::running);
   CHECK(first(pod, runtimeOf(exited(0), exited(1))).phase == Phase::succeeded);
   CHECK_FALSE(holds(first(pod, runtimeOf(running(), probed(ProbeView::failure))), "Ready"));
@@ -142,32 +143,35 @@ TEST_CASE("a start error shows only for a container that is due to start") {
   CHECK(done.container("init")->state.isTerminated());
 }
 
-TEST_CASE("a container is ready once it has started and no readiness worker objects") {
+TEST_CASE("a container is ready once each probe that it declares has passed") {
   using enum ProbeView;
+  CHECK(app(first(makePod(), runtimeOf(running()))).ready);
   const auto entry = [](ProbeView readiness, ProbeView startup) {
-    return app(first(makePod(), runtimeOf(probed(readiness, startup))));
+    return app(first(withProbes(makePod()), runtimeOf(probed(readiness, startup))));
   };
-  CHECK(entry(noWorker, noWorker).ready);
   CHECK(entry(success, success).ready);
-  CHECK_FALSE(entry(noResult, success).ready);
-  CHECK_FALSE(entry(failure, success).ready);
-  for (const ProbeView startup : {noResult, unknown, failure}) {
-    CHECK(entry(success, startup).started == false);
-    CHECK_FALSE(entry(success, startup).ready);
+  for (const ProbeView lacking : {noWorker, noResult, unknown, failure}) {
+    CHECK_FALSE(entry(lacking, success).ready);
+    CHECK(entry(success, lacking).started == false);
+    CHECK_FALSE(entry(success, lacking).ready);
   }
 }
 
-TEST_CASE("a container that predates the kubelet keeps what the API shows until it is probed") {
-  Pod pod = makePod();
-  pod.spec.containers[0].hasReadinessProbe = true;
-  pod.status = first(pod, runtimeOf(running()));
-  RuntimeContainer survivor = probed(ProbeView::noResult, ProbeView::noResult);
-  survivor.predatesKubelet = true;
+TEST_CASE("until it is probed, a container keeps what was reported for the same container ID") {
+  using enum ProbeView;
+  Pod pod = withProbes(makePod());
+  pod.status = first(pod, runtimeOf(probed(success, success)));
+  RuntimeContainer survivor = probed(noResult, noResult);
   CHECK(app(first(pod, runtimeOf(survivor))).ready);
-  SUBCASE("a result ends that") { survivor.readiness = ProbeView::failure; }
-  SUBCASE("an unready pod stays so") { pod.status.conditions.clear(); }
+
+  survivor.readiness = failure;
   CHECK(app(first(pod, runtimeOf(survivor))).started == true);
   CHECK_FALSE(app(first(pod, runtimeOf(survivor))).ready);
+
+  RuntimeContainer successor = probed(noResult, noResult);
+  successor.instances[0].id = "c2";
+  CHECK(app(first(pod, runtimeOf(successor))).started == false);
+  CHECK_FALSE(app(first(pod, runtimeOf(successor))).ready);
 }
 
 TEST_CASE("conditions carry Kubernetes' reasons") {

@@ -10,7 +10,7 @@ cell() { holds "[.results[] | select(.release == \"$1\" and .property == \"$2\")
 run 0 sweep "${small[@]}" --json
 cp out whole.json
 holds '(.results | length) == (.releases | length) * 3 and .releases[-1] == ["reference"]'
-cell 1.17.0 no-false-success violated
+cell 1.15.0 no-false-success violated
 cell 1.26.0 terminal-before-removal violated
 cell 1.27.0 terminal-before-removal holds
 cell reference can-run holds
