@@ -5,6 +5,7 @@
 #include <functional>
 #include <random>
 
+#include "model/names.hpp"
 #include "recordings.hpp"
 
 using namespace podproof;
@@ -47,9 +48,11 @@ void checkClass(unsigned seed, const std::vector<Corruption>& ways) {
     const std::size_t at = 1 + random() % (events.size() - 1);
     if (!ways[static_cast<std::size_t>(tried) % ways.size()](events, at)) continue;
     ++tried;
-    const bool refused =
-        explainWith(recording.faults, recording.release, events).verdict == Verdict::rejected;
-    WARN_MESSAGE(refused, recording.release, "/", recording.name, " event ", events[at].number);
+    const Explanation explanation = explainWith(recording.faults, recording.release, events);
+    const bool refused = explanation.verdict == Verdict::rejected;
+    WARN_MESSAGE(refused, recording.release, "/", recording.name, " event ", events[at].number,
+                 " is ", model::nameOf(explanation.verdict), " after ", explanation.states,
+                 " states");
     rejected += refused ? 1 : 0;
   }
   MESSAGE(rejected, " of ", casesPerClass, " rejected");

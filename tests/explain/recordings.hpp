@@ -89,7 +89,7 @@ inline Explanation explainWith(const std::set<model::Fault>& faults, const std::
                                const Events& events) {
   static std::map<std::set<model::Fault>, Explainer> explainers;
   ir::Limits limits;
-  limits.memory = std::size_t{1} << 30U;
+  limits.memory = std::size_t{4} << 30U;
   return explainers.try_emplace(faults, Options{faults})
       .first->second.explain(historyOf(events), model::Cluster(release), limits);
 }
