@@ -92,8 +92,8 @@ std::vector<Property> assumptions() {
        "Without readiness gates, Ready equals ContainersReady.", readyMatchesContainers},
       {"ready-implies-started", assumption, "A container that is ready has started.",
        readyImpliesStarted},
-      {"exit-137-means-killed", assumption,
-       "Exit code 137 comes from the runtime, and never stands for \"not known\".",
+      {"exit-code-truthful", assumption,
+       "An error code comes from the runtime: 137 never stands for \"not known\".",
        [](const Config&, const State& s) {
          return allOf(s.api.status.containers, [](Entry entry) {
            return entry.exit != Exit::lost && entry.last != Exit::lost;

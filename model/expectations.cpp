@@ -73,6 +73,17 @@ Bool initOrder(const Config& m, const Transition& t) {
                        [&](std::size_t i) { return t.after.node.containers[i].doneInSandbox; }));
 }
 
+Bool noResetToWaiting(const Config& m, const Transition& t) {
+  const Bool initialized = t.after.api.deleted() || anyOf(m.apps(), [&](std::size_t i) {
+                             return shown(t.after, i).running();
+                           });
+  return implies(
+      stays(t), allOf(m.all(), [&](std::size_t i) {
+        const Bool hadRun = shown(t.before, i).running() || shown(t.before, i).stopped();
+        return !(hadRun && shown(t.after, i).fresh() && (m.role(i) == Role::app || initialized));
+      }));
+}
+
 Bool finishedRunsOnce(const Config& m, const Transition& t) {
   return allOf(m.apps(), [&](std::size_t i) {
     return implies(begins(t, i) && shown(t.before, i).terminated(),
@@ -133,12 +144,9 @@ std::vector<Property> expectations() {
        "An app container starts only after every init container has succeeded in its sandbox.",
        nullptr, initOrder},
       {"no-reset-to-waiting", assumption,
-       "A container that was shown running is never next shown as if it had not run.", nullptr,
-       [](const Config& m, const Transition& t) {
-         return eachEntry(m, t, [](const auto& before, const auto& after) {
-           return !(before.running() && after.fresh());
-         });
-       }},
+       "A container that was shown to have run is not next shown as new, unless the pod "
+       "initializes again.",
+       nullptr, noResetToWaiting},
       {"finished-runs-once", assumption,
        "An app container that is shown as finished for good is not started again.", nullptr,
        finishedRunsOnce},

@@ -92,7 +92,7 @@ Bool appWaitsForInit(const Config& m, const State& s) {
          });
 }
 
-Bool exitCodeTruthful(const Config& m, const State& s) {
+Bool noFalseFailure(const Config& m, const State& s) {
   return allOf(m.all(), [&](std::size_t i) {
     const ContainerStatus& entry = s.api.status.containers[i];
     const Truth& truth = s.node.containers[i];
@@ -175,8 +175,8 @@ std::vector<Property> guarantees() {
       {"app-waits-for-init", guarantee,
        "Until every init container has succeeded, no app container runs or is shown as having run.",
        appWaitsForInit},
-      {"exit-code-truthful", guarantee, "An error exit is shown only for a run that ended in one.",
-       exitCodeTruthful},
+      {"no-false-failure", guarantee, "An error exit is shown only for a run that ended in one.",
+       noFalseFailure},
       {"deletion-irreversible", guarantee,
        "A deleted pod stays deleted, and its grace period never grows or is cleared.", nullptr,
        [](const Config&, const Transition& t) {

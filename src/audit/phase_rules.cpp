@@ -79,7 +79,7 @@ void checkEnded(Step& step) {
     }
   }
   if (step.after.ready && !step.before.ready) {
-    step.report(Rule::terminalStaysStopped, nullptr,
+    step.report(Rule::terminalNotReady, nullptr,
                 {"the pod turned Ready after it had ended", describeReadiness(step.before),
                  describeReadiness(step.after), fixedBy(Switch::terminalNotReady)});
   }

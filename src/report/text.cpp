@@ -184,7 +184,7 @@ std::string suiteText(const difftest::SuiteResult& result) {
                             : result.cutoff != ir::Cutoff::none ? cutoffText(result.cutoff)
                                                                 : "agrees";
   const std::string line =
-      fmt::format("  {:<20}{:>8} of {:>8} transitions, {:>6} manager states: {}\n", result.name,
+      fmt::format("  {:<23}{:>7} of {:>8} transitions, {:>6} manager states: {}\n", result.name,
                   withCommas(result.covered), withCommas(result.total),
                   withCommas(result.managerStates), state);
   return result.mismatch ? line + mismatchText(*result.mismatch) : line;

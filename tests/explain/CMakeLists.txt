@@ -1,2 +1,2 @@
-podproof_tests(explain USES audit explain LABELS slow)
+podproof_tests(explain USES audit explain SLOW LABELS slow)
 target_compile_definitions(explain_tests PRIVATE RECORDINGS="${PROJECT_BINARY_DIR}/data/recordings")

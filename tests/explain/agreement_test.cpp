@@ -47,6 +47,7 @@ pod::ContainerStatus render(const std::string& name, const ContainerStatus& entr
 
 pod::Event render(const Config& m, const Api& api, std::size_t number, std::string_view actor) {
   pod::Event event{number == 1 ? pod::EventType::added : pod::EventType::modified, number};
+  if (!api.present().value()) event.type = pod::EventType::deleted;
   event.uid = event.name = "web";
   event.nodeName = "node";
   event.restartPolicy = static_cast<pod::RestartPolicy>(m.pod.policy);
@@ -88,6 +89,9 @@ pod::Event render(const Config& m, const Api& api, std::size_t number, std::stri
 struct Walk {
   explain::Events events;
   std::set<std::string> broken;
+  /// Properties that only look broken: the stream lacks what would clear the kubelet.
+  std::set<std::string> suspect;
+  std::string story;
 };
 
 /// A random run, until the pod's grace period is 0.
@@ -115,7 +119,16 @@ Walk walk(const Model& model, std::mt19937& random) {
       continue;
 
     const Step& step = model.steps()[taken];
-    run.events.push_back(render(m, after.api, run.events.size() + 1, step.actor));
+    Api shown = after.api;
+    if (!shown.present().value()) shown.status = before.api.status;
+    run.events.push_back(render(m, shown, run.events.size() + 1, step.actor));
+    run.story += "\n" + step.name + ": " + check::describeApi(m, shown);
+    // A made-up exit 0 can be true by luck, and anyone's removal looks like the kubelet's.
+    for (const ContainerStatus& entry : shown.status.containers) {
+      if (entry.exit.value() == Exit::invented) run.suspect.emplace("no-false-success");
+    }
+    if (run.events.back().graceIsOver() && step.actor != actor::writer)
+      run.suspect.emplace("terminal-before-removal");
     for (const Property& property : propertyTable()) {
       if ((property.always != nullptr && !property.always(m, after).value()) ||
           (property.everyStep != nullptr &&
@@ -143,8 +156,9 @@ void forEachWalk(int walksPerModel, Check check) {
       config.bounds.faults.erase(Fault::deadline);
       const Model model(config);
       for (int i = 0; i < walksPerModel; ++i) {
-        INFO(std::string(release), " ", pod.describe(), ", walk ", i);
-        check(config, walk(model, random));
+        const Walk run = walk(model, random);
+        INFO(std::string(release), " ", pod.describe(), run.story);
+        check(config, run);
       }
     }
   }
@@ -154,8 +168,9 @@ void forEachWalk(int walksPerModel, Check check) {
 
 TEST_CASE("a rule of audit agrees with the property of the same name") {
   // These also look at what really ran, or at who acted, so a stream can hide their violation.
-  const std::set<std::string> needTruth = {"no-false-success", "succeeded-means-all-exited-zero",
-                                           "terminal-implies-stopped", "never-means-no-restart"};
+  const std::set<std::string> needTruth = {
+      "no-false-success",       "succeeded-means-all-exited-zero", "terminal-implies-stopped",
+      "never-means-no-restart", "terminal-before-removal",         "probe-gates-respected"};
   std::map<std::string, int> agreed;
   forEachWalk(150, [&](const Config& config, const Walk& run) {
     audit::Auditor auditor({config.cluster});
@@ -169,8 +184,8 @@ TEST_CASE("a rule of audit agrees with the property of the same name") {
       const auto property = std::ranges::find(propertyTable(), name, &Property::name);
       if (property == propertyTable().end() || property->recurs != nullptr) continue;
       const bool broken = run.broken.contains(name);
-      CHECK_MESSAGE((broken == found.contains(name) || (broken && needTruth.contains(name))), name,
-                    " is broken: ", broken);
+      const bool excused = (broken ? needTruth : run.suspect).contains(name);
+      CHECK_MESSAGE((broken == found.contains(name) || excused), name, " is broken: ", broken);
       if (broken && found.contains(name)) ++agreed[name];
     }
   });

@@ -61,7 +61,7 @@ void checkClass(unsigned seed, const std::vector<Corruption>& ways) {
 
 }  // namespace
 
-TEST_CASE("corrupt phases are rejected") {
+TEST_CASE("corrupt phases are rejected" * doctest::test_suite("slow")) {
   checkClass(
       1, {[](Events& events, std::size_t at) {  // Pending, though all that it has is running
             if (events[at - 1].phase != Phase::running || !isIn(events[at], StateKind::running))
@@ -81,7 +81,7 @@ TEST_CASE("corrupt phases are rejected") {
           }});
 }
 
-TEST_CASE("corrupt exit codes are rejected") {
+TEST_CASE("corrupt exit codes are rejected" * doctest::test_suite("slow")) {
   const auto flip = [](pod::ContainerState& state) {
     state.reason = state.exitCode == 0 ? "Error" : "Completed";
     state.exitCode = state.exitCode == 0 ? 1 : 0;
@@ -107,7 +107,7 @@ TEST_CASE("corrupt exit codes are rejected") {
                  }});
 }
 
-TEST_CASE("corrupt restart counts are rejected") {
+TEST_CASE("corrupt restart counts are rejected" * doctest::test_suite("slow")) {
   const auto changeBy = [](int step) {  // from one event on, within one run
     return [step](Events& events, std::size_t at) {
       if (!showsOneRun(events, at) || app(events[at]).restartCount + step < 0) return false;
@@ -120,7 +120,7 @@ TEST_CASE("corrupt restart counts are rejected") {
   checkClass(3, {changeBy(1), changeBy(-1), changeBy(40)});
 }
 
-TEST_CASE("corrupt readiness is rejected") {
+TEST_CASE("corrupt readiness is rejected" * doctest::test_suite("slow")) {
   checkClass(
       4,
       {[](Events& events, std::size_t at) {  // ready, before it has ever run
@@ -142,7 +142,7 @@ TEST_CASE("corrupt readiness is rejected") {
        }});
 }
 
-TEST_CASE("events in an impossible order are rejected") {
+TEST_CASE("events in an impossible order are rejected" * doctest::test_suite("slow")) {
   checkClass(5, {[](Events& events, std::size_t at) {  // a run that ends, and then is running
                    if (!showsOneRun(events, at) || !isIn(events[at - 1], StateKind::running))
                      return false;
