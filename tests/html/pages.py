@@ -87,7 +87,13 @@ class Pages(unittest.TestCase):
         self.assertGreater(stale, 0)
         self.assertIn("Succeeded", self.browser.texts(".changed mark"))
         last = len(path)
-        for key, number in [("k", last - 1), ("Home", 1), ("ArrowLeft", 1), ("j", 2), ("End", last)]:
+        for key, number in [
+            ("k", last - 1),
+            ("Home", 1),
+            ("ArrowLeft", 1),
+            ("j", 2),
+            ("End", last),
+        ]:
             self.browser.press(key)
             self.assertEqual(self.browser.texts("output"), [f"Step {number} of {last}"])
         self.browser.click("document.querySelectorAll('.step')[2]")
@@ -149,7 +155,9 @@ class Pages(unittest.TestCase):
         self.assertTrue(any(HOSTILE in words for words in self.browser.texts(".words")))
 
     def test_hostile_text_in_a_comparison_stays_text(self):
-        self.show("compare", "1.26", "1.27", self.file(pod(HOSTILE, "Pending")), "--faults", "delete")
+        self.show(
+            "compare", "1.26", "1.27", self.file(pod(HOSTILE, "Pending")), "--faults", "delete"
+        )
         self.assertIn(HOSTILE, self.browser.texts(".lines")[0])
 
 
