@@ -66,7 +66,7 @@ void patch(const Config& m, State& s) { answer(m, s, applyPatch(m, s), true); }
 
 /// The kubelet's DELETE always carries the UID.
 Sym<Reply> applyDelete(State& s) {
-  const Sym<Reply> reply =
+  Sym<Reply> reply =
       pick(s.api.present(), Reply::ok, pick(s.api.replaced, Reply::conflict, Reply::notFound));
   when(s.api.present(), [&] { deletePod(s, true); });
   return reply;

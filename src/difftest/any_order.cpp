@@ -29,10 +29,13 @@ std::vector<Call> cacheCalls(const Config& m, const Machine& one) {
     if ((wanted && !call.pod.status.hasStartTime).value() && seen.insert(valuesOf(call)).second)
       calls.push_back(call);
   }
-  // An error of an earlier start may still be on record when the container runs.
-  for (Call call : std::vector(calls)) {
-    call.views.back().startBlocked = true;
-    if (call.runtime.anyRunning().value()) calls.push_back(call);
+  for (const Call& call : std::vector(calls)) {
+    if (!call.runtime.anyRunning().value()) continue;
+    // An error of an earlier start may still be on record when the container runs.
+    calls.emplace_back(call).views.back().startBlocked = true;
+    // A caller's prober may seed its results, though that of `reference` does not.
+    if (call.views.back().startup.value() == Probed::awaited)
+      calls.emplace_back(call).views.back().startup = Probed::seeded;
   }
   return calls;
 }

@@ -114,6 +114,8 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
   add("sidecar-fails-to-start", {Always, {succeeding("proxy", Role::sidecar), server("app")}}, 1,
       {failedStart});
   add("any-order", {Never, {succeeding("app")}}, 0, {gracefulDelete}).anyOrder = true;
+  add("any-order-probed", {Always, {probed(server("app"), &ContainerShape::startup)}}, 0, {})
+      .anyOrder = true;
 
   add("two-apps-restart", {OnFailure, {app, succeeding("worker")}}, 1, {}, 0);
   add("two-inits-again",

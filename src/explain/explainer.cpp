@@ -140,7 +140,8 @@ std::string describe(const model::Config& m, const model::Api& api, const Sighti
     if (count == 0 || at == std::string::npos) continue;
     text.replace(
         at, small.size(),
-        counted(static_cast<std::uint64_t>(count + scale.containers[i].offset), "restart"));
+        counted(static_cast<std::uint64_t>(std::int64_t{count} + scale.containers[i].offset),
+                "restart"));
   }
   return text;
 }

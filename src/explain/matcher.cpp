@@ -105,12 +105,11 @@ class Matcher {
       const Word* row = batch.row(i);
       const Word* parent = &parents_[batch.laneOf(i) * words_];
       const Origin origin{ids[batch.laneOf(i)], steps[batch.ruleOf(i)]};
-      if (!looksDifferent(parent, row)) {
-        add(row, at, origin);
-      } else if (patterns_[at + 1].matches(row) && idsAgree(parent, row, sightings_[at + 1])) {
+      const bool shows = looksDifferent(parent, row);
+      if (shows && patterns_[at + 1].matches(row) && idsAgree(parent, row, sightings_[at + 1])) {
         add(row, at + 1, origin);
-      } else if (gap &&
-                 (guessing || kubelets.matches(row) || sameKubeletsPart(kubelets, parent, row))) {
+      } else if (!shows || (gap && (guessing || kubelets.matches(row) ||
+                                    sameKubeletsPart(kubelets, parent, row)))) {
         add(row, at, origin);
       } else if (at == furthest_) {
         noteAlternative(parent, row, origin.step);

@@ -28,9 +28,9 @@ Tour::Tour(const Adjacency& edges)
       order_.push_back(target);
     }
     // Loops come first, since they cost no way back.
-    std::ranges::stable_partition(
-        std::span(plan_).subspan(edges.starts[vertex], edges.of(vertex).size()),
-        [&](std::size_t edge) { return edges.targets[edge] == vertex; });
+    const auto own = std::span(plan_).subspan(edges.starts[vertex], edges.of(vertex).size());
+    std::stable_partition(own.begin(), own.end(),
+                          [&](std::size_t edge) { return edges.targets[edge] == vertex; });
   }
 }
 

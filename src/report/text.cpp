@@ -206,7 +206,8 @@ std::string shadowText(const check::Trace& trace, const difftest::Shadow& shadow
       if (now[0] == now[1]) {
         text += labelled(what + ", both", now[0]);
       } else {
-        text += labelled(what + ", " + release, now[0]) + labelled(what + ", subject", now[1]);
+        text +=
+            labelled(join({what, release}, ", "), now[0]) + labelled(what + ", subject", now[1]);
       }
     };
     beside("cache", step.cache, last.cache);

@@ -66,9 +66,9 @@ PodShape readPod(const Value& value) {
     if (!names.insert(pod.containers.back().name).second)
       item["name"].fail("is the name of an earlier container");
   }
-  const auto apps =
-      std::ranges::stable_partition(pod.containers, [](auto& c) { return c.role != Role::app; });
-  if (apps.empty()) value["containers"].fail("has no app container");
+  const auto apps = std::stable_partition(pod.containers.begin(), pod.containers.end(),
+                                          [](auto& c) { return c.role != Role::app; });
+  if (apps == pod.containers.end()) value["containers"].fail("has no app container");
   pod.readinessGate = value["readinessGate"].flag(false);
   pod.finalizer = value["finalizer"].flag(false);
   pod.isStatic = value["static"].flag(false);

@@ -61,8 +61,10 @@ class Difftest(Case):
 
 class SlowDifftest(Case):
     def test_every_transition_in_process_and_through_serve(self):
-        report = self.report(0, "difftest")
+        # `verify` runs every suite in process, and `./dev bench serve` every one through a pipe.
+        suites = "api-failures,sidecar,probes-and-restart,static,restart-rules,shutdown,two-pods"
+        report = self.report(0, f"difftest --suite {suites}")
         self.assertEqual(report["covered"], report["total"])
         self.assertGreater(report["cases"], 1000)
         self.assertEqual(report["mismatches"], [])
-        self.assertEqual(self.report(0, "difftest --impl", "podproof serve"), report)
+        self.assertEqual(self.report(0, f"difftest --suite {suites} --impl", "podproof serve"), report)
