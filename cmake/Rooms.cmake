@@ -52,7 +52,7 @@ function(podproof_room name)
 endfunction()
 
 # One test program for the calling folder. With SLOW, its test suite "slow" is a test of its own,
-# with that label. The target threads_tests builds the programs that have the label "threads".
+# with that label. The targets memory_tests and threads_tests build the programs with those labels.
 function(podproof_tests name)
   cmake_parse_arguments(TESTS "SLOW" "" "USES;LABELS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
@@ -69,9 +69,11 @@ function(podproof_tests name)
     add_test(NAME ${name}_slow COMMAND ${name}_tests --test-suite=slow)
     set_tests_properties(${name}_slow PROPERTIES LABELS slow)
   endif()
-  if("threads" IN_LIST TESTS_LABELS)
-    add_dependencies(threads_tests ${name}_tests)
-  endif()
+  foreach(label memory threads)
+    if(label IN_LIST TESTS_LABELS)
+      add_dependencies(${label}_tests ${name}_tests)
+    endif()
+  endforeach()
 endfunction()
 
 function(podproof_add_subdirectories parent)

@@ -1,4 +1,4 @@
-podproof_tests(audit USES audit)
+podproof_tests(audit USES audit LABELS memory)
 target_compile_definitions(audit_tests PRIVATE DATA_DIR="${PROJECT_BINARY_DIR}/data")
 
 add_test(NAME audit_command

@@ -1,1 +1,1 @@
-podproof_tests(graph USES graph)
+podproof_tests(graph USES graph LABELS memory)

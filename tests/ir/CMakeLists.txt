@@ -1,1 +1,1 @@
-podproof_tests(ir USES ir)
+podproof_tests(ir USES ir LABELS memory)

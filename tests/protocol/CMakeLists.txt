@@ -1,1 +1,1 @@
-podproof_tests(protocol USES protocol)
+podproof_tests(protocol USES protocol LABELS memory)

@@ -1,1 +1,1 @@
-podproof_tests(search USES search LABELS threads)
+podproof_tests(search USES search LABELS memory threads)

@@ -1,1 +1,1 @@
-podproof_tests(status USES status LABELS threads)
+podproof_tests(status USES status LABELS memory threads)

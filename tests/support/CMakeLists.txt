@@ -1,1 +1,1 @@
-podproof_tests(support USES support)
+podproof_tests(support USES support LABELS memory)
