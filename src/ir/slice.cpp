@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "ir/substitution.hpp"
+
 namespace podproof::ir {
 namespace {
 
@@ -105,6 +107,24 @@ System slice(const System& system) {
     if (!needed[i]) values[i] = ValueSet{1} << narrowed.variables[i].initial;
   }
   return restricted(narrowed, values);
+}
+
+System underGuards(System system) {
+  const std::vector<NodeId> variables = system.variableNodes();
+  for (std::size_t i = 0; i < system.actions.size(); ++i) {
+    Action& action = system.actions[i];
+    Substitution simplified(system.expressions);
+    simplified.assume(action.guard);
+    for (Assignment& assignment : action.assignments)
+      assignment.value = simplified(assignment.value);
+    std::erase_if(action.assignments, [&](const Assignment& assignment) {
+      return assignment.value == simplified(variables[assignment.variable]);
+    });
+    for (Goal& goal : system.goals) {
+      if (goal.kind == Goal::Kind::step) goal.onAction[i] = simplified(goal.onAction[i]);
+    }
+  }
+  return system;
 }
 
 }  // namespace podproof::ir

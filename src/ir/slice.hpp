@@ -13,4 +13,8 @@ System withoutConstants(const System& system);
 /// Also drops the variables that no guard and no goal depends on: the cone of influence.
 System slice(const System& system);
 
+/// Simplifies each action's assignments by what its guard says. So too the step goals, which then
+/// mean something only where the guard holds.
+System underGuards(System system);
+
 }  // namespace podproof::ir

@@ -9,6 +9,16 @@ Valuation System::initial() const {
   return state;
 }
 
+std::vector<NodeId> System::variableNodes() const {
+  // A variable with a single value has no node of its own.
+  const Valuation constants = initial();
+  std::vector<NodeId> nodes(constants.begin(), constants.end());
+  for (NodeId id = valueLimit; id < expressions.size(); ++id) {
+    if (expressions[id].op == Op::variable) nodes[expressions[id].a] = id;
+  }
+  return nodes;
+}
+
 std::vector<NodeId> System::roots() const {
   std::vector<NodeId> roots;
   for (const Action& action : actions) {

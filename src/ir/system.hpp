@@ -49,6 +49,12 @@ struct Goal {
   std::vector<NodeId> onAction;
 };
 
+/// A claim about every reachable state.
+struct Lemma {
+  std::string name;
+  NodeId holds = always;
+};
+
 struct System {
   Expressions expressions;
   std::vector<Variable> variables;
@@ -56,6 +62,8 @@ struct System {
   std::vector<Goal> goals;
 
   Valuation initial() const;
+  /// The expression of each variable.
+  std::vector<NodeId> variableNodes() const;
   /// Every expression that the actions and goals use.
   std::vector<NodeId> roots() const;
 };

@@ -1,0 +1,80 @@
+#include "export/export.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/limits.hpp"
+#include "cli/targets.hpp"
+#include "smt/bounded.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace podproof::cli {
+namespace {
+
+check::Job jobToExport(const Arguments& arguments) {
+  std::vector<std::string> notes;
+  const std::vector<Target> targets = targetsFrom(arguments, notes);
+  if (targets.empty())
+    throw InputError(
+        "export: give a manifest or --scenario; `podproof list scenarios` has the choices");
+  const int pod = arguments.integer("--pod", 1, static_cast<int>(targets.size())).value_or(1);
+  if (targets.size() > 1 && !arguments.has("--pod"))
+    notes.push_back(
+        fmt::format("this is the first of {} pods; --pod picks another", targets.size()));
+  for (const std::string& note : notes)
+    std::fputs(("note: " + printable(note) + "\n").c_str(), stderr);
+
+  const Target& target = targets[static_cast<std::size_t>(pod) - 1];
+  check::Job job = target.job;
+  if (!target.ladder.empty()) job.config.bounds = target.ladder[target.needed];
+  if (!arguments.has("--reduce")) job.config.reduce = model::Reductions::none();
+  return job;
+}
+
+exporting::Remarks remarksOn(const check::Job& job) {
+  std::vector<std::string> reductions;
+  for (const model::ReductionInfo& reduction : model::reductionTable()) {
+    if (job.config.reduce.*reduction.enabled) reductions.emplace_back(reduction.name);
+  }
+  exporting::Remarks remarks{
+      fmt::format("podproof's model of {}, on {}", job.scenario, job.config.cluster.describe()),
+      "pod: " + job.config.pod.describe(), "bounds: " + job.config.bounds.describe(),
+      "reductions: " + (reductions.empty() ? "none" : join(reductions, ", ")),
+      "A goal is the violation of a property, or else a witness."};
+  for (const model::Property* property : job.properties)
+    remarks.push_back(fmt::format("{}: {}", property->name, property->meaning));
+  return remarks;
+}
+
+Exit exportCommand(const Arguments& arguments) {
+  const std::string format = arguments.text("--format");
+  if (format != "promela" && format != "murphi" && format != "smt2")
+    within("--format", [&] { throwUnknown("format", format, {"promela", "murphi", "smt2"}); });
+  if (arguments.has("--depth") && format != "smt2")
+    throw InputError("--depth: only the format smt2 has a depth");
+  if (arguments.has("--reduce") && arguments.has("--no-reduce"))
+    throw InputError("--reduce: contradicts --no-reduce");
+  const std::size_t depth = arguments.integer("--depth", 0, 1000).value_or(smt::defaultDepth);
+
+  const check::Job job = jobToExport(arguments);
+  const ir::System system = model::Model(job.config).forSearch(job.properties);
+  exporting::Remarks remarks = remarksOn(job);
+  if (format == "smt2")
+    remarks.push_back(fmt::format("sat: a run of up to {} steps reaches the goal.", depth));
+  say(format == "promela"  ? exporting::toPromela(system, remarks)
+      : format == "murphi" ? exporting::toMurphi(system, remarks)
+                           : exporting::toSmtLib(system, remarks, depth));
+  return Exit::fine;
+}
+
+const Registration registration(
+    {"export", "Print the model of a scenario or manifest for SPIN, Rumur or an SMT solver",
+     clusterOptions(targetOptions({{"--format", "promela|murphi|smt2", "The language", false, true},
+                                   {"--pod", "N", "Which of several pods (default: 1)"},
+                                   {"--reduce", "",
+                                    "Apply the reductions, as `check` does (default: none)"},
+                                   {"--depth", "N", "For smt2: the longest run (default: 20)"}})),
+     exportCommand});
+
+}  // namespace
+}  // namespace podproof::cli

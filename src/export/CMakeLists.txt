@@ -1,0 +1,1 @@
+podproof_room(export USES ir support)
