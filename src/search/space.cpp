@@ -48,7 +48,7 @@ ir::Cutoff Space::deepen(const Visit& visit) {
   };
   for (std::size_t done = 0; done < level.size();) {
     if (const ir::Cutoff cutoff = limits_.expired(); cutoff != ir::Cutoff::none) return cutoff;
-    if (!store_.makeRoomFor(burst)) return ir::Cutoff::memory;
+    if (!store_.makeRoomFor(burst, limits_.threads)) return ir::Cutoff::memory;
     done = inParallel(limits_.threads, done, level.size(), proceed, expand);
   }
 

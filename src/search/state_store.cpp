@@ -1,96 +1,239 @@
 #include "search/state_store.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
+
+#include "search/parallel.hpp"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace podproof::search {
 namespace {
 
-// How many rows ahead the table slot, and then the state that it names, is fetched.
-constexpr std::size_t slotDistance = 24;
-constexpr std::size_t stateDistance = 10;
-constexpr std::size_t mostStates = std::size_t{1} << 31U;
+using Entry = std::uint32_t;  // part of the hash, then id + 1; or 0 for an empty slot
 
-std::uint32_t hashOf(std::uint64_t entry) { return static_cast<std::uint32_t>(entry >> 32U); }
-StateId idOf(std::uint64_t entry) { return static_cast<StateId>(entry) - 1; }
-std::uint64_t read(std::uint64_t& slot) {
-  return std::atomic_ref(slot).load(std::memory_order_acquire);
+constexpr unsigned bucketBits = 3;
+constexpr std::size_t bucketSize = 1U << bucketBits;
+constexpr unsigned leastTableBits = 12;
+constexpr unsigned mostTableBits = 31;
+/// A table below this size is cheap, so it grows fourfold and is rebuilt less often.
+constexpr unsigned smallTableBits = 22;
+/// Rows go through each stage of a look-up this many at a time, so that their cache misses overlap.
+constexpr std::size_t chunkSize = 64;
+
+std::size_t capacityOf(unsigned tableBits) { return (std::size_t{1} << tableBits) / 4 * 3; }
+
+Word mixed(Word a, Word b) {
+  const auto product = static_cast<unsigned __int128>(a) * b;
+  return static_cast<Word>(product) ^ static_cast<Word>(product >> 64U);
 }
 
+/// A bit for each slot whose entry has `bits` under `mask`. Another thread may be filling a slot,
+/// so this is only a hint.
+[[gnu::no_sanitize_thread]] inline unsigned slotsWith(const Entry* bucket, Entry mask, Entry bits) {
+  unsigned found = 0;
+#ifdef __SSE2__
+  for (unsigned half = 0; half < 2; ++half) {
+    const __m128i entries = reinterpret_cast<const __m128i*>(bucket)[half];
+    const __m128i same =
+        _mm_cmpeq_epi32(_mm_and_si128(entries, _mm_set1_epi32(static_cast<int>(mask))),
+                        _mm_set1_epi32(static_cast<int>(bits)));
+    found |= static_cast<unsigned>(_mm_movemask_ps(_mm_castsi128_ps(same))) << 4 * half;
+  }
+#else
+  for (unsigned slot = 0; slot < bucketSize; ++slot)
+    found |= static_cast<unsigned>((bucket[slot] & mask) == bits) << slot;
+#endif
+  return found;
+}
+
+Entry read(Entry& slot) { return std::atomic_ref(slot).load(std::memory_order_acquire); }
+
 }  // namespace
+
+/// The store's fields as values, which stay in registers. `Words` is 0 for any width.
+template <std::size_t Words>
+class StateStore::Table {
+ public:
+  explicit Table(const StateStore& store)
+      : words_(store.words_),
+        states_(store.states_),
+        entries_(static_cast<Entry*>(store.tableMemory_->data())),
+        shift_(wordBits - store.tableBits_ + bucketBits),
+        idMask_((Entry{1} << store.tableBits_) - 1) {}
+
+  /// Calls `found(index, id)` for rows that a quick look finds, and `rest(index, hash)` for the
+  /// others, in order. The quick look has no branch that depends on the data.
+  template <class Found, class Rest>
+  void lookUp(const Word* rows, std::size_t count, Found found, Rest rest) const {
+    std::array<std::array<Word, chunkSize>, 2> hashes;
+    hashChunk(rows, 0, count, hashes[0].data());
+    for (std::size_t first = 0; first < count; first += chunkSize) {
+      const Word* hash = hashes[first / chunkSize % 2].data();
+      const std::size_t size = std::min(chunkSize, count - first);
+      std::array<StateId, chunkSize> guesses;
+      std::array<const Word*, chunkSize> places;
+      for (std::size_t i = 0; i < size; ++i) {
+        guesses[i] = guess(hash[i]);
+        places[i] = guesses[i] == noState ? rows : state(guesses[i]);
+        __builtin_prefetch(places[i]);
+        __builtin_prefetch(places[i] + words() - 1);
+      }
+      hashChunk(rows, first + chunkSize, count, hashes[(first / chunkSize + 1) % 2].data());
+
+      std::array<std::uint8_t, chunkSize> others;
+      std::size_t otherCount = 0;
+      for (std::size_t i = 0; i < size; ++i) {
+        found(first + i, guesses[i]);
+        others[otherCount] = static_cast<std::uint8_t>(i);
+        otherCount += static_cast<std::size_t>(guesses[i] == noState) |
+                      static_cast<std::size_t>(differs(places[i], rows + (first + i) * words()));
+      }
+      for (std::size_t i = 0; i < otherCount; ++i) rest(first + others[i], hash[others[i]]);
+    }
+  }
+
+  /// The id of `row`. If it is missing, `fresh()` writes it and gives its id, or else `noState`.
+  template <class Fresh>
+  StateId findOrAdd(const Word* row, Word hash, Fresh fresh) const {
+    for (std::size_t first = home(hash);; first = (first + bucketSize) & idMask_) {
+      // Slots fill in order, so these lie before the first empty one, if they were read after it.
+      unsigned slots = slotsWith(entries_ + first, ~Entry{0}, 0);
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      slots |= slotsWith(entries_ + first, ~idMask_, tagOf(hash));
+      for (; slots != 0; slots &= slots - 1) {
+        Entry& slot = entries_[first + static_cast<unsigned>(std::countr_zero(slots))];
+        Entry entry = read(slot);
+        if (entry == 0) {
+          const StateId id = fresh();
+          if (id == noState ||
+              std::atomic_ref(slot).compare_exchange_strong(entry, tagOf(hash) | (id + 1)))
+            return id;
+        }
+        if (!differs(state(idOf(entry)), row)) return idOf(entry);
+      }
+    }
+  }
+
+  /// Enters states that are stored already, and all distinct.
+  void enter(const Block& block) const {
+    for (std::size_t first = 0; first < block.count; first += chunkSize) {
+      std::array<Word, chunkSize> hashes;
+      hashChunk(state(block.first), first, block.count, hashes.data());
+      for (std::size_t i = 0; i < std::min(chunkSize, block.count - first); ++i) {
+        const auto id = static_cast<StateId>(block.first + first + i);
+        findOrAdd(state(id), hashes[i], [id] { return id; });
+      }
+    }
+  }
+
+  std::size_t words() const { return Words != 0 ? Words : words_; }
+  Word* state(StateId id) const { return states_ + std::size_t{id} * words(); }
+
+ private:
+  std::size_t home(Word hash) const { return hash >> shift_ << bucketBits; }
+  Entry tagOf(Word hash) const { return static_cast<Entry>(hash) & ~idMask_; }
+  StateId idOf(Entry entry) const { return (entry & idMask_) - 1; }
+
+  void hashChunk(const Word* rows, std::size_t first, std::size_t count, Word* hashes) const {
+    for (std::size_t i = first; i < std::min(count, first + chunkSize); ++i) {
+      const Word* row = rows + i * words();
+      Word hash = 0x243F6A8885A308D3ULL;
+      const std::size_t width = words();
+#pragma GCC unroll 4
+      for (std::size_t word = 0; word < width; word += 2) {
+        hash = mixed(hash ^ row[word],
+                     0x9E3779B97F4A7C15ULL ^ (word + 1 < words() ? row[word + 1] : 0));
+      }
+      *hashes++ = hash = mixed(hash, 0xD6E8FEB86659FD93ULL);
+      __builtin_prefetch(entries_ + home(hash));
+    }
+  }
+
+  /// The first state in the bucket with this part of the hash, or else `noState`.
+  StateId guess(Word hash) const {
+    Entry* bucket = entries_ + home(hash);
+    const unsigned slots = slotsWith(bucket, ~idMask_, tagOf(hash));
+    const Entry entry = read(bucket[std::countr_zero(slots | 1U << (bucketSize - 1))]);
+    return idOf(entry & -static_cast<Entry>(slots != 0));
+  }
+
+  bool differs(const Word* stored, const Word* row) const {
+    Word difference = 0;
+    const std::size_t width = words();
+#pragma GCC unroll 8
+    for (std::size_t word = 0; word < width; ++word) difference |= stored[word] ^ row[word];
+    return difference != 0;
+  }
+
+  std::size_t words_;
+  Word* states_;
+  Entry* entries_;
+  std::size_t shift_;
+  Entry idMask_;
+};
+
+template <class Use>
+void StateStore::withTable(Use use) const {
+  switch (words_) {
+    case 2: return use(Table<2>(*this));
+    case 3: return use(Table<3>(*this));
+    case 4: return use(Table<4>(*this));
+    case 5: return use(Table<5>(*this));
+    case 6: return use(Table<6>(*this));
+    default: return use(Table<0>(*this));
+  }
+}
 
 StateStore::StateStore(std::size_t words, std::size_t memoryLimit)
     : words_(words),
       memoryLimit_(memoryLimit),
-      stateMemory_(std::min(memoryLimit, mostStates * words * sizeof(Word)) +
-                   batchSize * words * sizeof(Word)),
+      stateMemory_(std::min(memoryLimit, capacityOf(mostTableBits) * words_ * sizeof(Word)) +
+                   batchSize * words_ * sizeof(Word)),
       states_(static_cast<Word*>(stateMemory_.data())),
-      tableMemory_(std::make_unique<MappedMemory>(slots() * sizeof(std::uint64_t))),
-      table_(static_cast<std::uint64_t*>(tableMemory_->data())) {}
-
-void StateStore::hashAll(const Word* rows, std::size_t count,
-                         std::vector<std::uint32_t>& hashes) const {
-  hashes.resize(count + slotDistance);
-  const std::size_t words = words_;
-  for (std::size_t i = 0; i < count; ++i) {
-    std::uint64_t hash = 0x243F6A8885A308D3ULL;
-    for (std::size_t word = 0; word < words; ++word) {
-      const auto product = static_cast<unsigned __int128>(hash ^ *rows++) * 0x9E3779B97F4A7C15ULL;
-      hash = static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
-    }
-    hashes[i] = hashOf(hash * 0xD6E8FEB86659FD93ULL);
-    if (i < slotDistance) __builtin_prefetch(&table_[home(hashes[i])]);
-  }
-}
-
-inline void StateStore::prefetch(const std::vector<std::uint32_t>& hashes,
-                                 std::size_t index) const {
-  __builtin_prefetch(&table_[home(hashes[index + slotDistance])]);
-  const std::uint32_t hash = hashes[index + stateDistance];
-  const std::uint64_t entry = read(table_[home(hash)]);
-  __builtin_prefetch(states_ + (hashOf(entry) == hash ? std::size_t{idOf(entry)} * words_ : 0));
-}
-
-inline bool StateStore::holds(std::uint64_t entry, std::uint32_t hash, const Word* row) const {
-  if (hashOf(entry) != hash) return false;
-  const Word* stored = (*this)[idOf(entry)];
-  Word difference = 0;
-  for (std::size_t word = 0; word < words_; ++word) difference |= stored[word] ^ row[word];
-  return difference == 0;
+      countMemory_(capacityOf(mostTableBits) / batchSize * sizeof(std::uint16_t)),
+      counts_(static_cast<std::uint16_t*>(countMemory_.data())) {
+  rebuildTable(leastTableBits, 1);
 }
 
 void StateStore::Inserter::insert(const Word* rows, std::size_t count, StateId* ids) {
-  store_.hashAll(rows, count, hashes_);
-  const std::size_t words = store_.words_;
-  const std::size_t lastSlot = store_.slots() - 1;
   std::size_t added = 0;
-  for (std::size_t i = 0; i < count; ++i, rows += words) {
-    store_.prefetch(hashes_, i);
-    const std::uint32_t hash = hashes_[i];
-    for (std::size_t slot = store_.home(hash);; slot = (slot + 1) & lastSlot) {
-      std::uint64_t entry = read(store_.table_[slot]);
-      if (entry == 0) {
-        if (blocks_.empty() || blocks_.back().count == batchSize) {
-          blocks_.push_back({static_cast<StateId>(store_.nextBlock_.fetch_add(batchSize))});
+  Block block = blocks_.empty() ? Block{0, batchSize} : blocks_.back();
+  const auto save = [&] {
+    if (blocks_.empty()) return;
+    blocks_.back() = block;
+    store_.counts_[block.first / batchSize] = static_cast<std::uint16_t>(block.count);
+  };
+  store_.withTable([&](const auto table) {
+    const auto note = [ids](std::size_t index, StateId id) {
+      if (ids != nullptr) ids[index] = id;
+    };
+    table.lookUp(rows, count, note, [&](std::size_t index, Word hash) {
+      const Word* row = rows + index * table.words();
+      StateId offered = noState;
+      const StateId id = table.findOrAdd(row, hash, [&] {
+        if (block.count == batchSize) {
+          save();
+          block = blocks_.emplace_back(
+              Block{static_cast<StateId>(store_.nextBlock_.fetch_add(batchSize))});
         }
         // The state is written first, so that whoever sees the entry can compare with it.
-        const StateId id = blocks_.back().first + blocks_.back().count;
-        Word* place = store_.states_ + std::size_t{id} * words;
-        for (std::size_t word = 0; word < words; ++word) place[word] = rows[word];
-        const std::uint64_t mine = std::uint64_t{hash} << 32U | (id + 1);
-        if (std::atomic_ref(store_.table_[slot]).compare_exchange_strong(entry, mine)) {
-          ++blocks_.back().count;
-          ++added;
-          if (ids != nullptr) ids[i] = id;
-          break;
-        }
-      }
-      if (store_.holds(entry, hash, rows)) {
-        if (ids != nullptr) ids[i] = idOf(entry);
-        break;
-      }
-    }
-  }
+        offered = block.first + block.count;
+        Word* place = table.state(offered);
+        const std::size_t width = table.words();
+#pragma GCC unroll 8
+        for (std::size_t word = 0; word < width; ++word) place[word] = row[word];
+        return offered;
+      });
+      block.count += id == offered ? 1 : 0;
+      added += id == offered ? 1 : 0;
+      note(index, id);
+    });
+  });
+  save();
   store_.size_ += added;
 }
 
@@ -100,16 +243,13 @@ std::vector<Block> StateStore::Inserter::takeBlocks() {
 }
 
 void StateStore::find(const Word* rows, std::size_t count, StateId* ids) const {
-  thread_local std::vector<std::uint32_t> hashes;
-  hashAll(rows, count, hashes);
-  for (std::size_t i = 0; i < count; ++i, rows += words_) {
-    prefetch(hashes, i);
-    std::size_t slot = home(hashes[i]);
-    while (table_[slot] != 0 && !holds(table_[slot], hashes[i], rows)) {
-      slot = (slot + 1) & (slots() - 1);
-    }
-    ids[i] = idOf(table_[slot]);
-  }
+  withTable([&](const auto table) {
+    table.lookUp(
+        rows, count, [&](std::size_t index, StateId id) { ids[index] = id; },
+        [&](std::size_t index, Word hash) {
+          ids[index] = table.findOrAdd(rows + index * table.words(), hash, [] { return noState; });
+        });
+  });
 }
 
 bool StateStore::precedes(StateId a, StateId b) const {
@@ -117,36 +257,41 @@ bool StateStore::precedes(StateId a, StateId b) const {
                                       (*this)[b] + words_);
 }
 
-std::size_t StateStore::bytes() const {
-  return idLimit() * words_ * sizeof(Word) + slots() * sizeof(std::uint64_t);
+std::size_t StateStore::bytesWith(unsigned tableBits) const {
+  return idLimit() * words_ * sizeof(Word) + (sizeof(Entry) << tableBits);
 }
 
-bool StateStore::hasRoomFor(std::size_t more) const {
-  return size() + more <= slots() / 8 * 5 && idLimit() + more < mostStates &&
-         bytes() + more * words_ * sizeof(Word) <= memoryLimit_;
+bool StateStore::fits(std::size_t more, unsigned tableBits) const {
+  return idLimit() + more <= capacityOf(tableBits) &&
+         bytesWith(tableBits) + more * words_ * sizeof(Word) <= memoryLimit_;
 }
 
-bool StateStore::makeRoomFor(std::size_t more) {
-  while (size() + more > slots() / 8 * 5) {
-    if (tableBits_ == 32 || bytes() + 2 * slots() * sizeof(std::uint64_t) > memoryLimit_)
-      return false;
-    growTable();
+bool StateStore::hasRoomFor(std::size_t more) const { return fits(more, tableBits_); }
+
+bool StateStore::makeRoomFor(std::size_t more, unsigned threads) {
+  if (hasRoomFor(more)) return true;
+  for (unsigned bits = tableBits_ + 1; bits <= mostTableBits; ++bits) {
+    if (!fits(more, bits)) continue;
+    const bool ahead = bits < smallTableBits && bits % 2 == 1 &&
+                       (sizeof(Entry) << bits) * 16 < memoryLimit_ && fits(more, bits + 1);
+    rebuildTable(ahead ? bits + 1 : bits, threads);
+    return true;
   }
-  return hasRoomFor(more);
+  return false;
 }
 
-void StateStore::growTable() {
-  auto memory = std::make_unique<MappedMemory>(2 * slots() * sizeof(std::uint64_t));
-  const std::span<const std::uint64_t> old(table_, slots());
-  ++tableBits_;
-  table_ = static_cast<std::uint64_t*>(memory->data());
-  for (const std::uint64_t entry : old) {
-    if (entry == 0) continue;
-    std::size_t slot = home(hashOf(entry));
-    while (table_[slot] != 0) slot = (slot + 1) & (slots() - 1);
-    table_[slot] = entry;
-  }
-  tableMemory_ = std::move(memory);
+// The old table goes first, so the two never take memory together.
+void StateStore::rebuildTable(unsigned tableBits, unsigned threads) {
+  tableMemory_.reset();
+  tableMemory_ = std::make_unique<MappedMemory>(sizeof(Entry) << tableBits);
+  tableBits_ = tableBits;
+  withTable([&](const auto table) {
+    inParallel(
+        threads, 0, idLimit() / batchSize, [](unsigned) { return true; },
+        [&](unsigned, std::size_t block) {
+          table.enter({static_cast<StateId>(block * batchSize), counts_[block]});
+        });
+  });
 }
 
 }  // namespace podproof::search

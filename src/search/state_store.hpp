@@ -20,19 +20,18 @@ struct Block {
 
 /// An exact set of packed states that many threads can add to.
 ///
-/// States lie in blocks, each filled by one thread. An open-addressed table holds 32 bits of each
-/// state's hash beside its id. The top bits of that hash pick the slot, so the table grows in one
-/// sequential pass, without reading a state.
+/// States lie in blocks, each filled by one thread. A table of buckets has four bytes for each: its
+/// id, and in the bits that ids leave free, a part of its hash.
 class StateStore {
  public:
   StateStore(std::size_t words, std::size_t memoryLimit);
 
   /// One thread's way in.
-  class Inserter {
+  class alignas(64) Inserter {
    public:
     explicit Inserter(StateStore& store) : store_(store) {}
-    /// Adds those of `count` consecutive rows that are new. `ids`, if given, receives the id of
-    /// each.
+    /// Adds those of `count` consecutive rows that are new, in order. `ids`, if given, receives the
+    /// id of each.
     void insert(const Word* rows, std::size_t count, StateId* ids = nullptr);
     /// The blocks filled since the last call.
     std::vector<Block> takeBlocks();
@@ -40,7 +39,6 @@ class StateStore {
    private:
     StateStore& store_;
     std::vector<Block> blocks_;
-    std::vector<std::uint32_t> hashes_;
   };
 
   /// Writes the id of each row, or `noState`.
@@ -48,7 +46,7 @@ class StateStore {
 
   bool hasRoomFor(std::size_t more) const;
   /// Grows the table. False at the memory limit. No other thread may use the store meanwhile.
-  bool makeRoomFor(std::size_t more);
+  bool makeRoomFor(std::size_t more, unsigned threads = 1);
 
   const Word* operator[](StateId id) const { return states_ + std::size_t{id} * words_; }
   bool precedes(StateId a, StateId b) const;
@@ -56,23 +54,28 @@ class StateStore {
   std::size_t size() const { return size_; }
   /// All ids are below this. A block that is not full leaves some unused.
   std::size_t idLimit() const { return nextBlock_; }
-  std::size_t bytes() const;
+  std::size_t bytes() const { return bytesWith(tableBits_); }
 
  private:
-  std::size_t slots() const { return std::size_t{1} << tableBits_; }
-  std::size_t home(std::uint32_t hash) const { return hash >> (32 - tableBits_); }
-  void hashAll(const Word* rows, std::size_t count, std::vector<std::uint32_t>& hashes) const;
-  void prefetch(const std::vector<std::uint32_t>& hashes, std::size_t index) const;
-  bool holds(std::uint64_t entry, std::uint32_t hash, const Word* row) const;
-  void growTable();
+  template <std::size_t Words>
+  class Table;
+  /// Calls `use` with a `Table` that is compiled for this many words.
+  template <class Use>
+  void withTable(Use use) const;
+
+  std::size_t bytesWith(unsigned tableBits) const;
+  bool fits(std::size_t more, unsigned tableBits) const;
+  void rebuildTable(unsigned tableBits, unsigned threads);
 
   std::size_t words_;
   std::size_t memoryLimit_;
   MappedMemory stateMemory_;
   Word* states_;
-  unsigned tableBits_ = 12;
+  /// How many states each block has.
+  MappedMemory countMemory_;
+  std::uint16_t* counts_;
+  unsigned tableBits_ = 0;
   std::unique_ptr<MappedMemory> tableMemory_;
-  std::uint64_t* table_;  // hash << 32 | id + 1, or 0 for an empty slot
   alignas(64) std::atomic<std::size_t> nextBlock_ = 0;
   std::atomic<std::size_t> size_ = 0;
 };
