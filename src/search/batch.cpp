@@ -7,7 +7,7 @@ namespace podproof::search {
 Batch::Batch(const Kernel& kernel)
     : kernel_(kernel),
       registers_(kernel.registers_),
-      squares_(kernel.outputWords_ * wordBits),
+
       enabled_(kernel.rules_.size()) {
   registers_[ir::always].parts.fill(~Word{0});
 }
@@ -40,39 +40,15 @@ std::span<const std::uint8_t> Batch::where(std::size_t condition) {
   return {found_.data(), trueLanes(loadedLanes(kernel_.conditions_[condition]), found_.data())};
 }
 
-/// Collects the bits of the rule's outputs, and returns the lanes in which they differ from the
-/// input.
-Register Batch::gather(const Kernel::Rule& rule) {
-  Register differs{};
-  Register* square = squares_.data();
-  for (const Kernel::Output& output : rule.outputs) {
-    const Register* before =
-        &registers_[Kernel::firstInput + (kernel_.copiesInput_ ? output.word * wordBits : 0)];
-    for (std::size_t bit = 0; bit < wordBits; ++bit) {
-      const Register value = at(output.bits[bit]);
-#pragma GCC unroll 4
-      for (std::size_t part = 0; part < value.parts.size(); ++part) {
-        differs.parts[part] |= value.parts[part] ^ before[bit].parts[part];
-      }
-      *square++ = value;
-    }
-  }
-  return differs;
-}
-
 void Batch::expand() {
   const std::size_t words = kernel_.outputWords_;
   rows_ = 0;
   for (std::uint32_t index = 0; index < kernel_.rules_.size(); ++index) {
     const Kernel::Rule& rule = kernel_.rules_[index];
-    Register yields = loadedLanes(rule.guard);
-    if (!yields.any()) continue;
+    if (!loadedLanes(rule.guard).any()) continue;
     enabled_[index] = true;
     execute(rule.program, registers_.data());
-    const Register differs = gather(rule);
-    for (std::size_t part = 0; kernel_.copiesInput_ && part < yields.parts.size(); ++part) {
-      yields.parts[part] &= differs.parts[part];
-    }
+    const Register yields = loadedLanes(rule.yields);
     if (!yields.any()) continue;
 
     if (lanes_.size() < rows_ + batchSize) {
@@ -86,14 +62,14 @@ void Batch::expand() {
     Word* out = &words_[rows_ * words];
     rows_ += count;
 
-    Register* square = squares_.data();
+    std::array<Register, wordBits> square;
     auto output = rule.outputs.begin();
     for (std::size_t word = 0; word < words; ++word, ++out) {
       if (output != rule.outputs.end() && output->word == word) {
-        transpose(square);
+        transpose(registers_.data(), output->bits.data(), square.data());
         for (std::size_t i = 0; i < count; ++i)
           out[i * words] = square[lanes[i] % wordBits].parts[lanes[i] / wordBits];
-        square += wordBits;
+
         ++output;
       } else if (kernel_.copiesInput_) {
         const Word* in = states_ + word;

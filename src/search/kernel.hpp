@@ -30,6 +30,8 @@ class Kernel {
     std::uint32_t guard = 0;
     /// Skipped when the guard holds in no lane.
     std::vector<Gate> program;
+    /// After the program: the lanes for which there is a row.
+    std::uint32_t yields = 0;
     /// The words that differ from the input, or from 0.
     std::vector<Output> outputs;
   };
@@ -67,12 +69,10 @@ class Batch {
  private:
   const Register& at(std::uint32_t offset) const { return registers_[offset / sizeof(Register)]; }
   Register loadedLanes(std::uint32_t offset) const;
-  Register gather(const Kernel::Rule& rule);
 
   const Kernel& kernel_;
   std::vector<Register> registers_;
-  /// 64 for each output of the rule at hand.
-  std::vector<Register> squares_;
+
   const Word* states_ = nullptr;
   Register loaded_{};
   std::array<std::uint8_t, batchSize> found_{};

@@ -36,12 +36,16 @@ INLINE void swapBlocks(Vector* rows) {
 
 /// Three of the six rounds, on eight rows at a time so that they stay in the processor's registers.
 template <unsigned Stride>
-INLINE void transposeRounds(Vector* square) {
+INLINE void transposeRounds(Vector* square, const char* base, const std::uint32_t* sources) {
   for (unsigned group = 0; group < 8; ++group) {
     Vector* first = square + group * (8 / Stride);
     Vector rows[8];
 #pragma GCC unroll 8
-    for (unsigned i = 0; i < 8; ++i) rows[i] = first[i * Stride];
+    for (unsigned i = 0; i < 8; ++i) {
+      rows[i] = sources == nullptr
+                    ? first[i * Stride]
+                    : *reinterpret_cast<const Vector*>(base + sources[group + i * Stride]);
+    }
     swapBlocks<4 * Stride, 4>(rows);
     swapBlocks<2 * Stride, 2>(rows);
     swapBlocks<Stride, 1>(rows);
@@ -50,9 +54,11 @@ INLINE void transposeRounds(Vector* square) {
   }
 }
 
-INLINE void transposeSquare(Register* square) {
-  transposeRounds<8>(reinterpret_cast<Vector*>(square));
-  transposeRounds<1>(reinterpret_cast<Vector*>(square));
+INLINE void transposeSquare(Register* square, const Register* registers,
+                            const std::uint32_t* sources) {
+  transposeRounds<8>(reinterpret_cast<Vector*>(square), reinterpret_cast<const char*>(registers),
+                     sources);
+  transposeRounds<1>(reinterpret_cast<Vector*>(square), nullptr, nullptr);
 }
 
 #ifdef __x86_64__
@@ -66,7 +72,9 @@ bool hasWideVectors() { return false; }
 WIDE void runGatesWide(std::span<const Gate> program, Register* registers) {
   runGates(program, registers);
 }
-WIDE void transposeWide(Register* square) { transposeSquare(square); }
+WIDE void transposeWide(Register* square, const Register* registers, const std::uint32_t* sources) {
+  transposeSquare(square, registers, sources);
+}
 
 }  // namespace
 
@@ -75,9 +83,11 @@ void execute(std::span<const Gate> program, Register* registers) {
   runGates(program, registers);
 }
 
-void transpose(Register* square) {
-  if (hasWideVectors()) return transposeWide(square);
-  transposeSquare(square);
+void transpose(Register* square) { transpose(nullptr, nullptr, square); }
+
+void transpose(const Register* registers, const std::uint32_t* sources, Register* square) {
+  if (hasWideVectors()) return transposeWide(square, registers, sources);
+  transposeSquare(square, registers, sources);
 }
 
 std::size_t trueLanes(const Register& truth, std::uint8_t* numbers) {

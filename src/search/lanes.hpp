@@ -34,6 +34,9 @@ void execute(std::span<const Gate> program, Register* registers);
 /// `square[n % 64].parts[n / 64]`.
 void transpose(Register* square);
 
+/// The same from the 64 registers that `sources` names, into `square`.
+void transpose(const Register* registers, const std::uint32_t* sources, Register* square);
+
 /// Writes the numbers of the lanes that hold 1, and returns how many there are.
 std::size_t trueLanes(const Register& truth, std::uint8_t* numbers);
 

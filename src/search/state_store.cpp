@@ -22,7 +22,7 @@ constexpr unsigned mostTableBits = 31;
 /// A table below this size is cheap, so it grows fourfold and is rebuilt less often.
 constexpr unsigned smallTableBits = 22;
 /// Rows go through each stage of a look-up this many at a time, so that their cache misses overlap.
-constexpr std::size_t chunkSize = 64;
+constexpr std::size_t chunkSize = 32;
 
 std::size_t capacityOf(unsigned tableBits) { return (std::size_t{1} << tableBits) / 4 * 3; }
 
@@ -69,30 +69,36 @@ class StateStore::Table {
   /// others, in order. The quick look has no branch that depends on the data.
   template <class Found, class Rest>
   void lookUp(const Word* rows, std::size_t count, Found found, Rest rest) const {
-    std::array<std::array<Word, chunkSize>, 2> hashes;
-    hashChunk(rows, 0, count, hashes[0].data());
-    for (std::size_t first = 0; first < count; first += chunkSize) {
-      const Word* hash = hashes[first / chunkSize % 2].data();
-      const std::size_t size = std::min(chunkSize, count - first);
-      std::array<StateId, chunkSize> guesses;
-      std::array<const Word*, chunkSize> places;
-      for (std::size_t i = 0; i < size; ++i) {
-        guesses[i] = guess(hash[i]);
-        places[i] = guesses[i] == noState ? rows : state(guesses[i]);
-        __builtin_prefetch(places[i]);
-        __builtin_prefetch(places[i] + words() - 1);
-      }
-      hashChunk(rows, first + chunkSize, count, hashes[(first / chunkSize + 1) % 2].data());
+    // A row is hashed two chunks before it is compared, and its bucket is read one chunk before.
+    constexpr std::size_t ring = 4 * chunkSize;
+    std::array<Word, ring> hashes;
+    std::array<StateId, ring> guesses;
+    std::array<const Word*, ring> places;
+    const auto hashRow = [&](std::size_t i) {
+      if (i < count) hashes[i % ring] = hashAndFetch(rows + i * words());
+    };
+    const auto guessRow = [&](std::size_t i) {
+      if (i >= count) return;
+      const StateId id = guesses[i % ring] = guess(hashes[i % ring]);
+      const Word* place = places[i % ring] = id == noState ? rows : state(id);
+      __builtin_prefetch(place);
+      __builtin_prefetch(place + words() - 1);
+    };
+    for (std::size_t i = 0; i < 2 * chunkSize; ++i) hashRow(i);
+    for (std::size_t i = 0; i < chunkSize; ++i) guessRow(i);
 
-      std::array<std::uint8_t, chunkSize> others;
+    for (std::size_t first = 0; first < count; first += chunkSize) {
+      std::array<std::size_t, chunkSize> others;
       std::size_t otherCount = 0;
-      for (std::size_t i = 0; i < size; ++i) {
-        found(first + i, guesses[i]);
-        others[otherCount] = static_cast<std::uint8_t>(i);
-        otherCount += static_cast<std::size_t>(guesses[i] == noState) |
-                      static_cast<std::size_t>(differs(places[i], rows + (first + i) * words()));
+      for (std::size_t i = first; i < std::min(count, first + chunkSize); ++i) {
+        hashRow(i + 2 * chunkSize);
+        guessRow(i + chunkSize);
+        found(i, guesses[i % ring]);
+        others[otherCount] = i;
+        otherCount += static_cast<std::size_t>(guesses[i % ring] == noState) |
+                      static_cast<std::size_t>(differs(places[i % ring], rows + i * words()));
       }
-      for (std::size_t i = 0; i < otherCount; ++i) rest(first + others[i], hash[others[i]]);
+      for (std::size_t i = 0; i < otherCount; ++i) rest(others[i], hashes[others[i] % ring]);
     }
   }
 
@@ -120,13 +126,12 @@ class StateStore::Table {
 
   /// Enters states that are stored already, and all distinct.
   void enter(const Block& block) const {
-    for (std::size_t first = 0; first < block.count; first += chunkSize) {
-      std::array<Word, chunkSize> hashes;
-      hashChunk(state(block.first), first, block.count, hashes.data());
-      for (std::size_t i = 0; i < std::min(chunkSize, block.count - first); ++i) {
-        const auto id = static_cast<StateId>(block.first + first + i);
-        findOrAdd(state(id), hashes[i], [id] { return id; });
-      }
+    std::array<Word, batchSize> hashes;
+    for (std::size_t i = 0; i < block.count + chunkSize; ++i) {
+      if (i < block.count) hashes[i] = hashAndFetch(state(block.first) + i * words());
+      if (i < chunkSize) continue;
+      const auto id = static_cast<StateId>(block.first + i - chunkSize);
+      findOrAdd(state(id), hashes[i - chunkSize], [id] { return id; });
     }
   }
 
@@ -138,19 +143,17 @@ class StateStore::Table {
   Entry tagOf(Word hash) const { return static_cast<Entry>(hash) & ~idMask_; }
   StateId idOf(Entry entry) const { return (entry & idMask_) - 1; }
 
-  void hashChunk(const Word* rows, std::size_t first, std::size_t count, Word* hashes) const {
-    for (std::size_t i = first; i < std::min(count, first + chunkSize); ++i) {
-      const Word* row = rows + i * words();
-      Word hash = 0x243F6A8885A308D3ULL;
-      const std::size_t width = words();
+  Word hashAndFetch(const Word* row) const {
+    Word hash = 0x243F6A8885A308D3ULL;
+    const std::size_t width = words();
 #pragma GCC unroll 4
-      for (std::size_t word = 0; word < width; word += 2) {
-        hash = mixed(hash ^ row[word],
-                     0x9E3779B97F4A7C15ULL ^ (word + 1 < words() ? row[word + 1] : 0));
-      }
-      *hashes++ = hash = mixed(hash, 0xD6E8FEB86659FD93ULL);
-      __builtin_prefetch(entries_ + home(hash));
+    for (std::size_t word = 0; word < width; word += 2) {
+      hash =
+          mixed(hash ^ row[word], 0x9E3779B97F4A7C15ULL ^ (word + 1 < width ? row[word + 1] : 0));
     }
+    hash = mixed(hash, 0xD6E8FEB86659FD93ULL);
+    __builtin_prefetch(entries_ + home(hash));
+    return hash;
   }
 
   /// The first state in the bucket with this part of the hash, or else `noState`.
@@ -177,7 +180,7 @@ class StateStore::Table {
 };
 
 template <class Use>
-void StateStore::withTable(Use use) const {
+[[gnu::flatten]] void StateStore::withTable(Use use) const {
   switch (words_) {
     case 2: return use(Table<2>(*this));
     case 3: return use(Table<3>(*this));
