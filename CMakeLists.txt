@@ -29,6 +29,7 @@ find_library(Z3_LIBRARY z3 REQUIRED)
 include(cmake/Rooms.cmake)
 
 add_subdirectory(model)
+add_subdirectory(proofs)
 podproof_add_subdirectories(src)
 
 if(PODPROOF_TESTS)

@@ -12,10 +12,7 @@ void setPhase(const Config& m, const Generation& input, Status& status) {
   // not started, with or without a startup probe.
   std::vector<ContainerStatus> unprobed = status.containers;
   for (const std::size_t i : m.all()) unprobed[i].started = carriedStarted(m, i, input);
-  ir::Branches rows;
-  for (const PhaseRule& rule : phaseRules(m, unprobed, input.stopped, appInSandbox)) {
-    rows.orWhen(rule.applies, [&] { status.phase = rule.phase; });
-  }
+  status.phase = phaseBy(phaseRules(m, unprobed, input.stopped, appInSandbox));
 
   // Without its record, a later run of a container that restarts may have gone unseen.
   const Bool unproven = anyOf(m.apps(), [&](std::size_t i) {

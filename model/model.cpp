@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "ir/dead_values.hpp"
 #include "ir/slice.hpp"
 #include "model/names.hpp"
 
@@ -136,7 +137,10 @@ ir::System Model::withGoals(const std::vector<const Property*>& properties) cons
 
 ir::System Model::forSearch(const std::vector<const Property*>& properties) const {
   const ir::System system = withGoals(properties);
-  return config_.reduce.slimCopies ? ir::slice(system) : ir::withoutConstants(system);
+  if (!config_.reduce.slimCopies) return ir::withoutConstants(system);
+  // The analysis takes longer than most searches of a single container.
+  if (!config_.reduce.deadVariables || config_.pod.containers.size() == 1) return ir::slice(system);
+  return ir::slice(ir::forgettingDeadValues(ir::slice(system)));
 }
 
 State Model::stateOf(const ir::Valuation& values) const {

@@ -46,4 +46,11 @@ std::vector<PhaseRule> phaseRules(const Config& m, const std::vector<ContainerSt
   };
 }
 
+Sym<Phase> phaseBy(const std::vector<PhaseRule>& rules) {
+  Sym<Phase> phase = Phase::Unknown;
+  for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule)
+    phase = pick(rule->applies, rule->phase, phase);
+  return phase;
+}
+
 }  // namespace podproof::model

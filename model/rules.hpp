@@ -33,6 +33,9 @@ struct PhaseRule {
 std::vector<PhaseRule> phaseRules(const Config& m, const std::vector<ContainerStatus>& containers,
                                   const Bool& stopped, const Bool& appInSandbox);
 
+/// The phase of the first row that applies; Unknown if none does.
+Sym<Phase> phaseBy(const std::vector<PhaseRule>& rules);
+
 /// What generateAPIPodStatus is given.
 struct Generation {
   const PodCopy& pod;

@@ -26,12 +26,28 @@ Bool isNextToStart(const State& s, std::size_t i) {
   return next && plan.containers[i].start != Starting::no;
 }
 
+/// Without budgets the IDs come round again. A stale copy that still has the new one is given an ID
+/// that is kept for that, since a real ID is never reused.
+Count nextInstance(const Config& m, State& s, std::size_t i) {
+  const bool comesRound = !m.bounds.countLimit && (!m.bounds.restarts || !m.bounds.mostFaults());
+  const int last = m.countLimit() - (comesRound ? 1 : 0);
+  const Count& current = s.node.containers[i].instance;
+  Count next = pick(current < last, incremented(current, last), 1);
+  if (!comesRound) return next;
+  Worker& worker = s.kubelet.worker;
+  const auto retire = [&](Count& id) { id = pick(id == next, m.countLimit(), id); };
+  for (Status* status : {&s.api.status, &s.manager.cache.status, &s.manager.writer.status,
+                         &s.kubelet.informer.pod.status, &worker.next.status, &worker.pod.status})
+    retire(status->containers[i].instance);
+  retire(worker.seen.containers[i].instance);
+  return next;
+}
+
 void create(const Config& m, State& s, std::size_t i) {
   Record& record = s.node.runtime.containers[i];
   Truth& truth = s.node.containers[i];
   ContainerPlan& step = s.kubelet.worker.plan.containers[i];
-  truth.instance =
-      pick(truth.instance < m.countLimit(), incremented(truth.instance, m.countLimit()), 1);
+  truth.instance = nextInstance(m, s, i);
   // A status is made from the two newest records, so one that never ran hides those before it.
   s.node.lostRecord =
       s.node.lostRecord || (record.state == Recorded::created && record.previous != Exit::none);

@@ -119,8 +119,8 @@ const std::vector<SwitchInfo>& switchTable() {
      "a Never pod with any container record gets no new sandbox", "it does if none of them was started"},
     {SWITCH(shutdownMarksUnready), controlPlane, {}, 0,
      "pods are marked unready only when a Ready node goes silent", "also when one that reported NotReady does"},
-    {SWITCH(runningStaysAdmitted), kubelet, {}, 0,
-     "a restarted kubelet can reject a pod that is running", "a pod with a running container is not admitted again"},
+    {SWITCH(admittedOnce), kubelet, {}, 0,
+     "a restarted kubelet can reject a pod that is running", "a pod with a start time or a container is not admitted again"},
   };
   // clang-format on
 #undef SWITCH

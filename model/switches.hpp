@@ -64,7 +64,7 @@ enum class Switch : std::uint8_t {
   initJudgedInSandbox,
   unstartedGetsSandbox,
   shutdownMarksUnready,
-  runningStaysAdmitted,
+  admittedOnce,
   count
 };
 

@@ -81,7 +81,9 @@ void addWatchSteps(const Config& m, Steps& steps) {
                   const PodCopy& pod = s.kubelet.informer.pod;
                   require(!pod.terminal() ||
                           (m.has(Switch::workerStages) && !m.has(Switch::terminalSkipsAdmission)));
-                  require(!(m.has(Switch::runningStaysAdmitted) && s.node.runtime.anyRunning()));
+                  const Bool admittedBefore =
+                      s.node.runtime.anyRecord() || s.api.status.hasStartTime;
+                  require(!(m.has(Switch::admittedOnce) && admittedBefore));
                   Call call(CallKind::fail, pod);
                   call.reason = reason;
                   callManager(m, s, call);

@@ -5,6 +5,7 @@
 
 #include "ir/evaluate.hpp"
 #include "search/explore.hpp"
+#include "search/simulate.hpp"
 #include "smt/bounded.hpp"
 
 namespace podproof::check {
@@ -26,8 +27,9 @@ bool isDecided(const Result& result) { return result.trace.has_value(); }
 Run runJob(const Job& job, Engine engine, const ir::Limits& limits) {
   const auto model = std::make_shared<const model::Model>(job.config);
   const ir::System system = model->forSearch(job.properties);
-  const ir::Outcome outcome =
-      engine == Engine::z3 ? smt::searchBounded(system, limits) : search::explore(system, limits);
+  const ir::Outcome outcome = engine == Engine::z3       ? smt::searchBounded(system, limits)
+                              : engine == Engine::random ? search::simulate(system, limits)
+                                                         : search::explore(system, limits);
 
   Run run{job, {}, outcome.states, outcome.transitions, outcome.cutoff};
   for (std::size_t i = 0; i < job.properties.size(); ++i) {

@@ -10,7 +10,7 @@ namespace podproof::check {
 
 PODPROOF_ENUM(Verdict, holds, violated, bounded, inconclusive)
 
-enum class Engine : std::uint8_t { explicitStates, z3 };
+enum class Engine : std::uint8_t { explicitStates, z3, random };
 
 /// One pod, and what to ask about it.
 struct Job {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <climits>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -35,14 +36,19 @@ std::vector<std::string> bugScenarios() {
   return names;
 }
 
+check::Engine engineNamed(const std::string& name) {
+  const std::vector<std::string> names{"explicit", "z3", "random"};
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) within("--engine", [&] { throwUnknown("engine", name, names); });
+  return static_cast<check::Engine>(found - names.begin());
+}
+
 class Checker {
  public:
   explicit Checker(const Arguments& arguments)
       : arguments_(arguments), report_(report::header(arguments.cluster())) {
     const std::string engine = arguments.text("--engine", "explicit");
-    if (engine != "explicit" && engine != "z3")
-      within("--engine", [&] { throwUnknown("engine", engine, {"explicit", "z3"}); });
-    engine_ = engine == "z3" ? check::Engine::z3 : check::Engine::explicitStates;
+    engine_ = engineNamed(engine);
     targets_ = targetsFrom(arguments, notes_);
     if (targets_.empty()) targets_ = scenarioTargets(arguments, bugScenarios());
 
@@ -50,9 +56,12 @@ class Checker {
     if (engine_ == check::Engine::z3) limits_.depth = smt::defaultDepth;
     if (const auto depth = arguments.integer("--depth", 0, 100'000))
       limits_.depth = static_cast<std::size_t>(*depth);
+    prepareRandomRuns();
     if (!arguments.has("--time") && !targets_.back().ladder.empty())
       limits_.deadline = secondsFromNow(manifestSeconds);
-    if (limits_.depth != SIZE_MAX && !arguments.has("--property")) dropLiveness();
+    if ((limits_.depth != SIZE_MAX || engine_ == check::Engine::random) &&
+        !arguments.has("--property"))
+      dropLiveness();
     if (arguments.has("--out")) makeFolder(arguments.text("--out"));
     if (arguments.has("--html")) checkWritable(arguments.text("--html"));
     report_.update({{"engine", engine}, {"notes", notes_}});
@@ -85,6 +94,25 @@ class Checker {
   }
 
  private:
+  void prepareRandomRuns() {
+    if (engine_ != check::Engine::random) {
+      for (const std::string option : {"--runs", "--seed"}) {
+        if (arguments_.has(option)) throw InputError(option + ": is only for --engine random");
+      }
+      return;
+    }
+    limits_.runs = arguments_.integer("--runs", 1, INT_MAX).value_or(limits_.runs);
+    limits_.seed = arguments_.integer("--seed", 0, INT_MAX).value_or(limits_.seed);
+    // A run costs the same under any bounds, so there is nothing to widen.
+    for (Target& target : targets_) {
+      if (!target.ladder.empty()) target.job.config.bounds = target.ladder.back();
+      target.ladder.clear();
+    }
+    notes_.push_back(counted(limits_.runs, "random run") + " with the seed " +
+                     std::to_string(limits_.seed) +
+                     "; they can find a violation, and cannot show that there is none");
+  }
+
   void dropLiveness() {
     std::size_t dropped = 0;
     for (Target& target : targets_) {
@@ -176,8 +204,11 @@ class Checker {
 const Registration registration(
     {"check", "Explore every interleaving of a manifest or a scenario (default: the known bugs)",
      clusterOptions(targetOptions(limitOptions(
-         {{"--engine", "explicit|z3", "Search all states (default), or runs up to a depth"},
-          {"--depth", "N", "Look only at runs of up to N steps (z3's default: 20)"},
+         {{"--engine", "explicit|z3|random",
+           "Search all states (default), all runs up to a depth, or random runs"},
+          {"--depth", "N", "Look only at runs of up to N steps (z3's default: 20; random's: 200)"},
+          {"--runs", "N", "How many random runs (default: 100000)"},
+          {"--seed", "N", "Which random runs (default: 1)"},
           {"--out", "DIR", "Write each trace there as ITF JSON"},
           {"--no-diagnosis", "", "Do not search for a violation's faults and its fix"},
           {"--html", "FILE", "Also write a page on which to step through each trace"},

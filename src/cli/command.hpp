@@ -36,6 +36,11 @@ class Arguments {
   /// These throw InputError for a value that is no number in the range.
   std::optional<double> number(const std::string& name, double least, double most) const;
   std::optional<int> integer(const std::string& name, int least, int most) const;
+  Arguments without(const std::string& name) const {
+    Arguments rest = *this;
+    rest.given_.erase(name);
+    return rest;
+  }
   /// From `clusterOptions`.
   model::Cluster cluster() const;
 

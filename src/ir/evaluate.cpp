@@ -83,6 +83,12 @@ bool reaches(const System& system, const Path& path, const Goal& goal) {
          isFairCycle(system, cycle, std::span(path.actions).subspan(*path.loop));
 }
 
+std::uint32_t finalAction(const System& system, const Goal& goal, Valuation state) {
+  Evaluation value(system.expressions, std::move(state));
+  const auto step = std::ranges::find_if(goal.onAction, [&](NodeId id) { return value(id); });
+  return static_cast<std::uint32_t>(step - goal.onAction.begin());
+}
+
 Path closeLoop(const System& system, Path path) {
   if (!path.loop) return path;
   const auto start = static_cast<std::ptrdiff_t>(*path.loop);

@@ -26,6 +26,9 @@ std::vector<Valuation> run(const System& system, const std::vector<std::uint32_t
 /// Whether `path` can be run and ends in the goal. A lasso must close and be fair.
 bool reaches(const System& system, const Path& path, const Goal& goal);
 
+/// The first action that reaches a step goal from `state`.
+std::uint32_t finalAction(const System& system, const Goal& goal, Valuation state);
+
 /// Repeats a lasso that was found in a slice of `system` until it closes in all variables.
 Path closeLoop(const System& system, Path path);
 

@@ -5,7 +5,8 @@
 namespace podproof::ir {
 
 std::string_view nameOf(Cutoff cutoff) {
-  constexpr std::array<std::string_view, 5> names{"none", "depth", "time", "memory", "interrupt"};
+  constexpr std::array<std::string_view, 6> names{"none",   "depth",     "time",
+                                                  "memory", "interrupt", "runs"};
   return names.at(static_cast<std::size_t>(cutoff));
 }
 

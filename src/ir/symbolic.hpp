@@ -10,6 +10,17 @@
 
 namespace podproof::ir {
 
+/// Stands in for the earlier items of every outermost `anyOf` and `allOf`, which lets code that
+/// folds over a list be run on one item in the middle of any list.
+struct Folds {
+  /// What the nth fold starts from. One that is missing starts as usual.
+  std::vector<NodeId> inputs;
+  /// What each fold would have started from, and what it gave.
+  std::vector<NodeId> usual;
+  std::vector<NodeId> outputs;
+  bool inside = false;
+};
+
 /// Where this thread's symbolic code is.
 struct Tracer {
   /// The graph that new expressions go into.
@@ -18,6 +29,7 @@ struct Tracer {
   NodeId path = always;
   /// What `require` has demanded so far.
   NodeId guard = always;
+  Folds* folds = nullptr;
 };
 
 Tracer& tracer();
@@ -134,18 +146,34 @@ Sym<T> pick(const Bool& condition, const A& then, const B& otherwise) {
       tracer().expressions->choice(condition.id(), Sym<T>(then).id(), Sym<T>(otherwise).id())));
 }
 
+template <class Range, class Combine>
+Bool fold(const Range& range, bool usual, Combine combine) {
+  Folds* const folds = tracer().folds;
+  const bool outermost = folds != nullptr && !folds->inside;
+  Bool result = usual;
+  if (outermost) {
+    if (folds->usual.size() < folds->inputs.size())
+      result = Bool(Term(folds->inputs[folds->usual.size()]));
+    folds->usual.push_back(usual ? always : never);
+    folds->inside = true;
+  }
+  for (const auto& item : range) result = combine(result, item);
+  if (outermost) {
+    folds->outputs.push_back(result.id());
+    folds->inside = false;
+  }
+  return result;
+}
+
 template <class Range, class Test>
 Bool anyOf(const Range& range, Test test) {
-  Bool found = false;
-  for (const auto& item : range) found = found || test(item);
-  return found;
+  return fold(range, false,
+              [&](const Bool& found, const auto& item) { return found || test(item); });
 }
 
 template <class Range, class Test>
 Bool allOf(const Range& range, Test test) {
-  Bool all = true;
-  for (const auto& item : range) all = all && test(item);
-  return all;
+  return fold(range, true, [&](const Bool& all, const auto& item) { return all && test(item); });
 }
 
 }  // namespace podproof::ir

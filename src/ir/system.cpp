@@ -32,4 +32,14 @@ std::vector<NodeId> System::roots() const {
   return roots;
 }
 
+std::vector<NodeId> nearGoals(System& system) {
+  std::vector<NodeId> conditions;
+  for (const Goal& goal : system.goals) {
+    NodeId condition = goal.kind == Goal::Kind::state ? goal.condition : never;
+    for (const NodeId step : goal.onAction) condition = system.expressions.either(condition, step);
+    conditions.push_back(condition);
+  }
+  return conditions;
+}
+
 }  // namespace podproof::ir

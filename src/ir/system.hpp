@@ -68,6 +68,9 @@ struct System {
   std::vector<NodeId> roots() const;
 };
 
+/// For each goal, the states that reach it, or can with one step; `never` for a `stuck` one.
+std::vector<NodeId> nearGoals(System& system);
+
 /// A run from the initial state.
 struct Path {
   std::vector<std::uint32_t> actions;

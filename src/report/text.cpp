@@ -42,6 +42,7 @@ std::string mismatchText(const difftest::Mismatch& mismatch) {
 
 std::string cutoffText(ir::Cutoff cutoff) {
   if (cutoff == ir::Cutoff::interrupt) return "interrupted";
+  if (cutoff == ir::Cutoff::runs) return "no random run came upon it";
   return fmt::format("stopped at the {} limit", nameOf(cutoff));
 }
 

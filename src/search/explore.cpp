@@ -12,26 +12,6 @@ namespace {
 
 using Kind = ir::Goal::Kind;
 
-/// For each goal, the states from which it is at most one step away.
-std::vector<ir::NodeId> goalConditions(ir::System& system) {
-  std::vector<ir::NodeId> conditions;
-  for (const ir::Goal& goal : system.goals) {
-    ir::NodeId condition = goal.kind == Kind::state ? goal.condition : ir::never;
-    for (const ir::NodeId step : goal.onAction) {
-      condition = system.expressions.either(condition, step);
-    }
-    conditions.push_back(condition);
-  }
-  return conditions;
-}
-
-std::uint32_t finalAction(const Space& space, const ir::Goal& goal, StateId state) {
-  const ir::System& system = space.system();
-  ir::Evaluation value(system.expressions, Layout(system).unpack(space.store()[state]));
-  const auto step = std::ranges::find_if(goal.onAction, [&](ir::NodeId id) { return value(id); });
-  return static_cast<std::uint32_t>(step - goal.onAction.begin());
-}
-
 /// Deepens `space` and fills in, for each state or step goal, the least of its nearest states.
 ir::Cutoff searchSafety(Space& space, std::vector<StateId>& nearest) {
   std::vector<std::size_t> open(nearest.size());
@@ -59,7 +39,7 @@ ir::Cutoff searchSafety(Space& space, std::vector<StateId>& nearest) {
 
 ir::Outcome explore(const ir::System& original, const ir::Limits& limits) {
   ir::System system = original;
-  const std::vector<ir::NodeId> conditions = goalConditions(system);
+  const std::vector<ir::NodeId> conditions = ir::nearGoals(system);
   Space space(system, conditions, limits);
   std::vector<StateId> nearest(system.goals.size(), noState);
 
@@ -87,7 +67,8 @@ ir::Outcome explore(const ir::System& original, const ir::Limits& limits) {
         outcome.cutoff = ir::Cutoff::depth;
         nearest[i] = noState;
       } else if (nearest[i] != noState && goal.kind == Kind::step) {
-        ending.push_back(finalAction(space, goal, nearest[i]));
+        ending.push_back(
+            ir::finalAction(system, goal, Layout(system).unpack(space.store()[nearest[i]])));
       }
     } else if (space.exhausted()) {
       FairCycle cycle = findFairCycle(space, goal.condition);

@@ -1,9 +1,9 @@
 #include "smt/bounded.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #include "smt/frame.hpp"
+#include "smt/watch.hpp"
 
 namespace podproof::smt {
 namespace {
@@ -18,14 +18,7 @@ class Unrolling {
   }
 
   void run(ir::Outcome& outcome) {
-    // Z3 does not look at our limits, so this thread looks for it.
-    const std::jthread watcher([&](const std::stop_token& stop) {
-      while (!stop.stop_requested()) {
-        const bool full = limits_.memory != 0 && Z3_get_estimated_alloc_size() > limits_.memory;
-        if (full || limits_.expired() != ir::Cutoff::none) context_.interrupt();
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-      }
-    });
+    const std::jthread watcher = watch(context_, limits_);
     for (std::size_t depth = 0; depth <= limits_.depth; ++depth) {
       if (limits_.progress) limits_.progress(depth, 0);
       // A step goal is looked for from the last state, so its last step may change nothing.
@@ -61,12 +54,11 @@ class Unrolling {
          goal.kind == Kind::state ? std::vector{goal.condition} : goal.onAction) {
       ways.push_back(last_.truth(way));
     }
-    z3::expr reached = context_.bool_const(name.c_str());
-    solver_.add(reached == z3::mk_or(ways));
-    const z3::check_result answer = solver_.check(1, &reached);
-    if (answer == z3::unknown) throw z3::exception(solver_.reason_unknown().c_str());
-    if (answer == z3::unsat) {
-      solver_.add(!reached);
+    z3::expr_vector reached(context_);
+    reached.push_back(context_.bool_const(name.c_str()));
+    solver_.add(reached[0] == z3::mk_or(ways));
+    if (!isSatisfiable(solver_, reached)) {
+      solver_.add(!reached[0]);
       return {};
     }
 
@@ -98,9 +90,7 @@ ir::Outcome searchBounded(const ir::System& system, const ir::Limits& limits) {
   try {
     Unrolling(system, limits).run(outcome);
   } catch (const z3::exception&) {
-    outcome.cutoff = limits.expired();
-    if (outcome.cutoff == ir::Cutoff::none && limits.memory == 0) throw;
-    if (outcome.cutoff == ir::Cutoff::none) outcome.cutoff = ir::Cutoff::memory;
+    outcome.cutoff = causeOfFailure(limits);
   }
   return outcome;
 }

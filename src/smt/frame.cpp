@@ -17,6 +17,30 @@ Frame::Frame(z3::context& context, const ir::System& system)
   }
 }
 
+Frame::Frame(z3::context& context, const ir::System& system, z3::expr_vector& ranges)
+    : Frame(context, system) {
+  const std::vector<ir::NodeId> nodes = system.variableNodes();
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const unsigned width = widthOf(variables_[i]);
+    variables_[i] =
+        context.constant(("variable" + std::to_string(i)).c_str(), variables_[i].get_sort());
+    for (unsigned value = 0; value < 1U << width; ++value) {
+      if ((system.expressions.possible(nodes[i]) >> value & 1U) == 0)
+        ranges.push_back(variables_[i] != constant(value, width));
+    }
+  }
+}
+
+ir::Valuation Frame::valuesIn(const z3::model& model) const {
+  ir::Valuation values;
+  for (const z3::expr& variable : variables_) {
+    const z3::expr value = model.eval(variable, true);
+    values.push_back(
+        static_cast<ir::Value>(value.is_bool() ? value.is_true() : value.get_numeral_uint()));
+  }
+  return values;
+}
+
 z3::expr Frame::constant(unsigned value, unsigned width) const {
   return width == 1 ? context_->bool_val(value != 0) : context_->bv_val(value, width);
 }

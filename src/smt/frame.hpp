@@ -15,6 +15,11 @@ class Frame {
   /// The initial state.
   Frame(z3::context& context, const ir::System& system);
 
+  /// Any state at all. `ranges` receives what keeps each variable to its values.
+  Frame(z3::context& context, const ir::System& system, z3::expr_vector& ranges);
+
+  ir::Valuation valuesIn(const z3::model& model) const;
+
   /// The state after one step, with its constraints added to `solver`. `taken` receives a Boolean
   /// for each action, of which exactly one is true.
   Frame next(z3::solver& solver, std::size_t index, z3::expr_vector& taken);

@@ -73,8 +73,7 @@ TEST_CASE("each of reference's own fixes saves a property") {
        "reboot"},
       {"unstartedGetsSandbox", "eventually-started", test::never, "reboot"},
       {"shutdownMarksUnready", "unready-converges", test::always, "shutdown"},
-      {"runningStaysAdmitted", "restart-keeps-admission", test::always,
-       "kubelet-restart, rejection"}};
+      {"admittedOnce", "restart-keeps-admission", test::always, "kubelet-restart, rejection"}};
   for (const SwitchInfo& info : switchTable()) {
     if (!info.since.empty()) continue;
     INFO(std::string(info.name));

@@ -1,0 +1,1 @@
+podproof_room(proofs USES model ir)

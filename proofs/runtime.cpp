@@ -1,0 +1,52 @@
+#include "proofs/lemmas.hpp"
+
+namespace podproof::proofs {
+
+std::vector<Lemma> runtimeLemmas() {
+  return {
+      {"record-is-of-newest-instance", "The runtime's record, if there is one, has the newest ID.",
+       nullptr,
+       [](const Config&, const State& s, std::size_t i) {
+         const Record& record = s.node.runtime.containers[i];
+         const Count& newest = s.node.containers[i].instance;
+         return implies(record.exists(), record.instance == newest && newest != 0);
+       }},
+      {"seen-record-has-an-id", "So does the record that the worker saw, for its time.", nullptr,
+       [](const Config&, const State& s, std::size_t i) {
+         const Record& seen = s.kubelet.worker.seen.containers[i];
+         return implies(seen.exists(), seen.instance != 0);
+       }},
+      {"fresh-look-misses-no-run",
+       "What runs is shown running in a runtime cache that is newer than the last round.", nullptr,
+       [](const Config&, const State& s, std::size_t i) {
+         const Worker& worker = s.kubelet.worker;
+         return implies(worker.fresh && worker.round.in(Round::idle, Round::taken) &&
+                            s.node.runtime.containers[i].running(),
+                        worker.seen.containers[i].running());
+       }},
+      {"start-waits-for-kill",
+       "The worker plans a new instance of a running container only after a kill.", nullptr,
+       [](const Config&, const State& s, std::size_t i) {
+         const ContainerPlan& plan = s.kubelet.worker.plan.containers[i];
+         return implies(plan.start == Starting::create && s.node.runtime.containers[i].running(),
+                        plan.kill);
+       }},
+      {"round-is-not-ahead-of-stage",
+       "A round that was taken is of the worker's stage, or of the one before termination began.",
+       [](const Config&, const State& s) {
+         const Worker& worker = s.kubelet.worker;
+         return implies(worker.round == Round::taken,
+                        worker.takenAs == worker.stage ||
+                            (worker.takenAs == Stage::sync && worker.stage == Stage::terminating));
+       }},
+      {"probe-results-need-a-run",
+       "Only a container that is cached as running has a startup result.", nullptr,
+       [](const Config&, const State& s, std::size_t i) {
+         const Probe& startup = s.kubelet.containers[i].probes.startup;
+         return implies(startup.result != Result::none || startup.unannounced,
+                        s.manager.cache.status.containers[i].running());
+       }},
+  };
+}
+
+}  // namespace podproof::proofs

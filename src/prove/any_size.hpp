@@ -1,0 +1,20 @@
+// The phase rules for any number of containers. They see the containers only through folds, so a
+// pod of any size is a run of a small system: its state is what the folds have so far, and its step
+// adds a container.
+#pragma once
+
+#include "prove/obligation.hpp"
+
+namespace podproof::prove {
+
+struct PhaseClaim {
+  std::string_view name;
+  std::string_view meaning;
+};
+
+const std::vector<PhaseClaim>& phaseClaims();
+
+/// With a goal for each claim. `pod` gives what is not about one container.
+Obligation anySizeObligation(const model::Cluster& cluster, const model::PodShape& pod);
+
+}  // namespace podproof::prove
