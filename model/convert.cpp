@@ -106,7 +106,10 @@ ContainerStatus convertContainer(const Config& m, std::size_t i, const Generatio
                 entry.state = Shown::blocked;
                 entry.exit = Exit::none;
               });
-  when(staysFinished(m, i, old) && !record.exited(), [&] { entry = old; });
+  // An init container does run again in a new sandbox, but a status that shows it would be dropped.
+  const Bool refused =
+      m.has(Switch::finishedStaysFinished) && mustStayTerminated(m, i, old) && !entry.terminated();
+  when(refused || (staysFinished(m, i, old) && !record.exited()), [&] { entry = old; });
   setFlags(m, i, input, entry);
   return entry;
 }

@@ -53,15 +53,18 @@ Bool quiet(const Config& m, const Status& status) {
   return allOf(m.apps(), [&](std::size_t i) { return !status.containers[i].running(); });
 }
 
+Bool mustStayTerminated(const Config& m, std::size_t container, const ContainerStatus& entry,
+                        bool sidecarsMay) {
+  const bool ownPolicyCounts = m.role(container) != Role::sidecar || sidecarsMay;
+  const Bool mayRestart = (ownPolicyCounts && restartsAfter(m, container, entry.exit)) ||
+                          restartsUnder(m.pod.policy, entry.exit);
+  return entry.terminated() && !mayRestart;
+}
+
 Bool revivesContainer(const Config& m, const Status& before, const Status& after,
                       bool sidecarsMay) {
-  if (m.pod.policy == Policy::Always) return false;
   return anyOf(m.all(), [&](std::size_t i) {
-    const ContainerStatus& old = before.containers[i];
-    const bool ownPolicyCounts = m.role(i) != Role::sidecar || sidecarsMay;
-    const Bool mayRestart =
-        (ownPolicyCounts && restartsAfter(m, i, old.exit)) || restartsUnder(m.pod.policy, old.exit);
-    return old.terminated() && !mayRestart &&
+    return mustStayTerminated(m, i, before.containers[i], sidecarsMay) &&
            !after.containers[i].state.in(Shown::terminated, Shown::absent);
   });
 }

@@ -15,6 +15,9 @@ Bool staysFinished(const Config& m, std::size_t container, const ContainerStatus
 
 /// No app container is shown running.
 Bool quiet(const Config& m, const Status& status);
+/// The transition checks allow this entry to be followed only by a terminated one.
+Bool mustStayTerminated(const Config& m, std::size_t container, const ContainerStatus& entry,
+                        bool sidecarsMay = true);
 /// `after` revives a container that is terminated in `before` and must not restart.
 Bool revivesContainer(const Config& m, const Status& before, const Status& after,
                       bool sidecarsMay = true);

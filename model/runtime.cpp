@@ -79,7 +79,7 @@ void launch(const Config& m, State& s, std::size_t i) {
   truth.ranAgain = truth.lastRun != Run::never;
   truth.lastRun = Run::running;
   truth.logged = incremented(record.restarts, m.countLimit());
-  truth.misjudged = truth.passedProbe = truth.failedProbe = false;
+  for (Bool* finding : {&truth.misjudged, &truth.passedProbe, &truth.failedProbe}) *finding = false;
 }
 
 void addSandboxSteps(const Config& m, Steps& steps) {

@@ -102,7 +102,7 @@ const std::vector<SwitchInfo>& switchTable() {
     {SWITCH(patchCarriesVersion), kubelet, {}, 0,
      "a patch lands on whatever the pod has become", "it carries the fetched resourceVersion as a precondition"},
     {SWITCH(finishedStaysFinished), kubelet, {}, 0,
-     "an app container that finished runs again if the runtime loses it", "it keeps its entry and is not started"},
+     "a finished container that runs again makes every later update be dropped", "it keeps its entry; an app container is not started"},
     {SWITCH(successNeedsRecord), kubelet, {}, 0,
      "a remembered exit 0 can make an Always pod Succeeded", "the runtime must still have the record of it"},
     {SWITCH(recordsKeptUntilStopped), kubelet, {}, 0,

@@ -31,6 +31,13 @@ std::vector<Lemma> runtimeLemmas() {
          return implies(plan.start == Starting::create && s.node.runtime.containers[i].running(),
                         plan.kill);
        }},
+      {"new-sandbox-waits-for-kill",
+       "It plans a new sandbox only after killing what runs in the old one.", nullptr,
+       [](const Config&, const State& s, std::size_t i) {
+         const Plan& plan = s.kubelet.worker.plan;
+         return implies(plan.createSandbox && s.node.runtime.containers[i].running(),
+                        plan.containers[i].kill && plan.stopSandbox);
+       }},
       {"round-is-not-ahead-of-stage",
        "A round that was taken is of the worker's stage, or of the one before termination began.",
        [](const Config&, const State& s) {

@@ -5,6 +5,7 @@
 
 #include "cli/limits.hpp"
 #include "model/names.hpp"
+#include "prove/report.hpp"
 #include "report/json.hpp"
 #include "scenario/scenario.hpp"
 #include "support/files.hpp"
@@ -77,6 +78,15 @@ class Verifier {
     }
   }
 
+  void prove() {
+    proof_ = podproof::prove::prove({}, limits_);
+    const std::vector<JunitCase> cases = prove::junitCases(*proof_);
+    tests_.insert(tests_.end(), cases.begin(), cases.end());
+    if (text_)
+      say("\nInduction on reference, for any number of steps, restarts and faults\n" +
+          prove::toText(*proof_));
+  }
+
   Exit finish(const Arguments& arguments) const {
     const auto count = [&](Status status) {
       return std::ranges::count(tests_, status, &JunitCase::status);
@@ -93,6 +103,7 @@ class Verifier {
                         {"states", states_},
                         {"results", results_}};
       if (!suites_.empty()) report::addSuites(json["difftest"], suites_);
+      if (proof_) prove::addProof(json["prove"], *proof_);
       report::print(json);
     }
     if (arguments.has("--junit"))
@@ -108,6 +119,7 @@ class Verifier {
   std::size_t states_ = 0;
   report::Json results_ = report::Json::array();
   std::vector<difftest::SuiteResult> suites_;
+  std::optional<prove::Proof> proof_;
   std::vector<JunitCase> tests_;
 };
 
@@ -130,12 +142,15 @@ Exit verify(const Arguments& arguments) {
     for (const scenario::Expectation& expectation : scenario.expectations)
       verifier.verify(scenario, expectation);
   }
-  if (everything) verifier.difftest();
+  if (everything) {
+    verifier.difftest();
+    verifier.prove();
+  }
   return verifier.finish(arguments);
 }
 
 const Registration registration(
-    {"verify", "Check the scenarios against their expected verdicts, and run difftest",
+    {"verify", "Check the scenarios against their expected verdicts, and run difftest and prove",
      limitOptions({{"SCENARIO", "", "Verify only these: built-in names or files", true},
                    {"--scenario", "S", "The same", true},
                    junitOption(),

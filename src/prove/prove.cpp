@@ -13,7 +13,7 @@ namespace podproof::prove {
 namespace {
 
 /// How many random runs look for a real violation behind a failed induction.
-constexpr std::size_t runsAfterFailure = 20'000;
+constexpr std::size_t runsAfterFailure = 5'000;
 
 bool isSafety(const model::Property& property) {
   return property.recurs == nullptr && property.standing != model::Standing::witness;

@@ -4,6 +4,7 @@
 
 #include "status/conditions.hpp"
 #include "status/containers.hpp"
+#include "status/transition.hpp"
 
 namespace podproof::status {
 namespace {
@@ -42,6 +43,7 @@ class Conversion {
     const bool finished = old_ && old_->state.isTerminated() &&
                           !restartsAfter(old_->state.exitCode, container_, pod_.spec);
     if (finished && !(newest_ && newest_->state == State::exited)) entry = *old_;
+    keepIfFinal(entry);
     carryFlags(entry);
     return entry;
   }
@@ -64,6 +66,7 @@ class Conversion {
     } else if (!newestSucceeded()) {
       reportStartError(entry);
     }
+    keepIfFinal(entry);
     entry.started = entry.state.isRunning();
     if (exitedZero(entry.state)) entry.ready = true;
     return entry;
@@ -141,6 +144,13 @@ class Conversion {
     if (!error || !isDueToStart()) return;
     if (entry.state.isTerminated()) entry.lastState = entry.state;
     entry.state = {.kind = Kind::waiting, .reason = error->reason, .message = error->message};
+  }
+
+  /// finishedStaysFinished: showing it otherwise would have the whole update dropped.
+  void keepIfFinal(ContainerStatus& entry) const {
+    const bool isFinal = old_ && old_->state.isTerminated() &&
+                         !mayRunAgain(old_->state.exitCode, container_, pod_.spec);
+    if (isFinal && !entry.state.isTerminated()) entry = *old_;
   }
 
   /// flagsFollowInstance: upstream also carries them over from an earlier instance.

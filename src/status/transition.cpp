@@ -5,7 +5,6 @@
 #include "status/containers.hpp"
 
 namespace podproof::status {
-namespace {
 
 // As upstream, the pod's policy excuses a restart even where the container's own forbids it.
 bool mayRunAgain(std::int32_t exitCode, const Container& container, const PodSpec& spec) {
@@ -13,8 +12,6 @@ bool mayRunAgain(std::int32_t exitCode, const Container& container, const PodSpe
   if (spec.restartPolicy == RestartPolicy::onFailure && exitCode != 0) return true;
   return restartsAfter(exitCode, container, spec);
 }
-
-}  // namespace
 
 bool revivesContainer(const PodSpec& spec, const PodStatus& old, const PodStatus& next) {
   const auto isRevived = [&](const Container& container) {

@@ -64,6 +64,28 @@ TEST_CASE("a sidecar may come back under Never, and a plain init container may n
   CHECK_FALSE(revives(withInit(makePod())));
 }
 
+TEST_CASE("a status that revives a finished container is refused whole") {
+  const Pod pod = withInit(makePod());
+  for (const bool init : {false, true}) {
+    StatusCore core;
+    PodStatus status = sync(core, pod, runtimeOf(exited(0), exited(0)));
+    (init ? status.initContainerStatuses : status.containerStatuses)[0].state = {
+        .kind = ContainerState::Kind::running};
+    status.podIP = "10.0.0.1";
+    CHECK_FALSE(core.setStatus(pod, status, at(1)));
+    CHECK(core.status("u")->podIP.empty());
+  }
+}
+
+TEST_CASE("an init container that runs again does not hold up the rest of the status") {
+  const Pod pod = withInit(makePod(RestartPolicy::onFailure));
+  StatusCore core;
+  sync(core, pod, runtimeOf(running(), exited(0)));
+  sync(core, pod, runtimeOf(exited(137), running()));
+  CHECK(core.status("u")->container("init")->state.isTerminated());
+  CHECK(core.status("u")->container("app")->state.exitCode == 137);
+}
+
 TEST_CASE("a probe result changes one flag of a known instance") {
   const Pod pod = makePod();
   StatusCore core;
