@@ -13,13 +13,6 @@ Bool hasStopped(const State& s) {
          worker.round == Round::reportedStopped;
 }
 
-Bool willNotRun(const State& s) {
-  const Worker& worker = s.kubelet.worker;
-  return !s.node.runtime.anyRunning() && s.kubelet.informer.known != Known::notYet &&
-         worker.stage != Stage::sync && worker.round != Round::acting &&
-         !(worker.round == Round::taken && worker.takenAs == Stage::sync);
-}
-
 }  // namespace
 
 std::vector<Lemma> endingLemmas() {
@@ -66,7 +59,8 @@ std::vector<Lemma> endingLemmas() {
          const Bool letsThrough = (writer.awaiting == Request::get && !writer.couldRun) ||
                                   (writer.awaiting == Request::patch && writer.patchesPhase);
          return implies(letsThrough && writer.status.terminal(),
-                        willNotRun(s) && !showsRunning(writer.status));
+                        startsNothing(s) && s.kubelet.informer.known != Known::notYet &&
+                            !showsRunning(writer.status));
        }},
       {"stopped-pod-is-not-probed",
        "Once the pod has stopped, no probe result is left to change the cached status.", nullptr,

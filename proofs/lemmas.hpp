@@ -27,6 +27,9 @@ std::vector<Lemma> exitLemmas();
 /// That a pod is reported as finished, and removed, only once it cannot run.
 std::vector<Lemma> endingLemmas();
 
+/// That a success which is reported as final stays true, and stays reported.
+std::vector<Lemma> successLemmas();
+
 /// The guarantees that have a proof, each with its lemmas.
 struct Theorem {
   std::string_view guarantee;
@@ -56,6 +59,13 @@ Bool everyRecord(const State& s, std::size_t i, Test test) {
 
 inline Bool sending(const State& s) {
   return s.manager.writer.awaiting.in(Request::get, Request::patch);
+}
+/// Nothing runs, and the worker is past starting anything.
+inline Bool startsNothing(const State& s) {
+  const Worker& worker = s.kubelet.worker;
+  return !s.node.runtime.anyRunning() && worker.stage != Stage::sync &&
+         worker.round != Round::acting &&
+         !(worker.round == Round::taken && worker.takenAs == Stage::sync);
 }
 /// The awaited patch would be applied.
 inline Bool patchWouldLand(const State& s) {

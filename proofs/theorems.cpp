@@ -22,6 +22,8 @@ const std::vector<Theorem>& theorems() {
       {"terminal-implies-stopped", together({patchLemmas(), runtimeLemmas(), endingLemmas()})},
       {"stopped-before-removal", together({patchLemmas(), runtimeLemmas(), endingLemmas()})},
       {"terminal-before-removal", together({patchLemmas(), runtimeLemmas(), endingLemmas()})},
+      {"succeeded-means-all-exited-zero",
+       together({patchLemmas(), runtimeLemmas(), endingLemmas(), successLemmas()})},
       {"terminated-stays-terminated"},
       {"status-belongs-to-uid"},
       {"deletion-irreversible"},

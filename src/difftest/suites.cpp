@@ -113,6 +113,9 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
   add("lost-success", {Always, {succeeding("app")}}, 1, {gracefulDelete, lostRecords}, 2);
   add("sidecar-fails-to-start", {Always, {succeeding("proxy", Role::sidecar), server("app")}}, 1,
       {failedStart});
+  add("own-policy-lost", {Always, {under(Never, succeeding("app"))}}, 0, {lostRecords});
+  add("init-shown-finished", {OnFailure, {succeeding("setup", Role::init), server("app")}}, 0,
+      {sandboxLoss});
   add("any-order", {Never, {succeeding("app")}}, 0, {gracefulDelete}).anyOrder = true;
   add("any-order-probed", {Always, {probed(server("app"), &ContainerShape::startup)}}, 0, {})
       .anyOrder = true;
