@@ -30,6 +30,9 @@ std::vector<Lemma> endingLemmas();
 /// That a success which is reported as final stays true, and stays reported.
 std::vector<Lemma> successLemmas();
 
+/// That a pod which has run looks new again only after something was lost.
+std::vector<Lemma> pendingLemmas();
+
 /// The guarantees that have a proof, each with its lemmas.
 struct Theorem {
   std::string_view guarantee;
@@ -66,6 +69,10 @@ inline Bool startsNothing(const State& s) {
   return !s.node.runtime.anyRunning() && worker.stage != Stage::sync &&
          worker.round != Round::acting &&
          !(worker.round == Round::taken && worker.takenAs == Stage::sync);
+}
+/// The worker may yet report what the runtime cache has.
+inline Bool lookIsCurrent(const Worker& worker) {
+  return worker.fresh && worker.round.in(Round::idle, Round::taken);
 }
 /// The awaited patch would be applied.
 inline Bool patchWouldLand(const State& s) {

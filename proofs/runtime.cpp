@@ -20,8 +20,7 @@ std::vector<Lemma> runtimeLemmas() {
        "What runs is shown running in a runtime cache that is newer than the last round.", nullptr,
        [](const Config&, const State& s, std::size_t i) {
          const Worker& worker = s.kubelet.worker;
-         return implies(worker.fresh && worker.round.in(Round::idle, Round::taken) &&
-                            s.node.runtime.containers[i].running(),
+         return implies(lookIsCurrent(worker) && s.node.runtime.containers[i].running(),
                         worker.seen.containers[i].running());
        }},
       {"start-waits-for-kill",

@@ -20,22 +20,20 @@ Bool anyCopyClaims(const Config& m, const State& s, std::size_t i) {
 }
 
 Bool zeroOrGone(const Record& record) { return !record.exists() || isZero(record.exit); }
-Bool lookIsCurrent(const Worker& worker) {
-  return worker.fresh && worker.round.in(Round::idle, Round::taken);
-}
 
 }  // namespace
 
 std::vector<Lemma> successLemmas() {
   return {
-      {"exit-means-ended", "Only a terminated entry, and an exited record, have an exit.", nullptr,
+      {"exit-means-ended", "Terminated entries and exited records have an exit, and no others do.",
+       nullptr,
        [](const Config&, const State& s, std::size_t i) {
          return everyEntry(s, i,
                            [](const ContainerStatus& entry) {
-                             return entry.exit == Exit::none || entry.terminated();
+                             return (entry.exit != Exit::none) == entry.terminated();
                            }) &&
                 everyRecord(s, i, [](const Record& record) {
-                  return record.exit == Exit::none || record.exited();
+                  return (record.exit != Exit::none) == record.exited();
                 });
        }},
       {"seen-success-is-current", "An exit 0 in a current runtime cache is that of the last run.",
@@ -109,6 +107,15 @@ std::vector<Lemma> successLemmas() {
       {"succeeded-pod-starts-nothing", "Once the API has Succeeded, nothing runs or is started.",
        [](const Config&, const State& s) {
          return implies(s.api.status.phase == Phase::Succeeded, startsNothing(s));
+       }},
+      {"succeeded-shows-last-runs",
+       "In a pod that the API has as Succeeded, an app container's last run exited 0, and is shown "
+       "so.",
+       nullptr,
+       [](const Config& m, const State& s, std::size_t i) {
+         return implies(
+             m.role(i) == Role::app && s.api.status.phase == Phase::Succeeded,
+             showsZero(s.api.status, i) && s.node.containers[i].lastRun == Run::succeeded);
        }},
       {"claimed-success-is-shown",
        "A claim of final success goes with an exit 0, in that copy and in the newer ones.", nullptr,

@@ -24,6 +24,8 @@ const std::vector<Theorem>& theorems() {
       {"terminal-before-removal", together({patchLemmas(), runtimeLemmas(), endingLemmas()})},
       {"succeeded-means-all-exited-zero",
        together({patchLemmas(), runtimeLemmas(), endingLemmas(), successLemmas()})},
+      {"pending-only-after-loss", together({patchLemmas(), runtimeLemmas(), endingLemmas(),
+                                            successLemmas(), pendingLemmas()})},
       {"terminated-stays-terminated"},
       {"status-belongs-to-uid"},
       {"deletion-irreversible"},
@@ -52,9 +54,9 @@ std::vector<std::vector<ir::NodeId>> routineGroups(const Config& m, const State&
   std::vector<std::vector<ir::NodeId>> groups{
       {s.api.life.id(), s.api.replaced.id(), informer.known.id(), informer.pod.deleted.id(),
        worker.stage.id(), worker.round.id(), worker.pending.id(), worker.fresh.id(),
-       s.kubelet.probing.id(), worker.plan.createSandbox.id(), worker.plan.stopSandbox.id(),
-       s.kubelet.sweptUp.id(), manager.cache.present.id(), manager.cache.finished.id(),
-       manager.writer.awaiting.id(), manager.writer.finished.id()}};
+       worker.deleted.id(), s.kubelet.probing.id(), worker.plan.createSandbox.id(),
+       worker.plan.stopSandbox.id(), s.kubelet.sweptUp.id(), manager.cache.present.id(),
+       manager.cache.finished.id(), manager.writer.awaiting.id(), manager.writer.finished.id()}};
   for (const std::size_t i : m.all()) {
     const Record& record = s.node.runtime.containers[i];
     const Truth& truth = s.node.containers[i];

@@ -44,7 +44,8 @@ class Case(unittest.TestCase):
         run = subprocess.run(
             command, cwd=self.folder, input=stdin, capture_output=True, text=True, check=False
         )
-        self.assertEqual(run.returncode, status, f"{command}\n{run.stdout[-2000:]}{run.stderr}")
+        allowed = status if isinstance(status, tuple) else (status,)
+        self.assertIn(run.returncode, allowed, f"{command}\n{run.stdout[-2000:]}{run.stderr}")
         return run
 
     def report(self, status, words, *more, stdin=""):

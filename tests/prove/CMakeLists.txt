@@ -1,0 +1,1 @@
+podproof_tests(prove USES prove)
