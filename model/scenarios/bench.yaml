@@ -1,9 +1,7 @@
 podproofScenario: 1
 name: bench
-about: The search that the engine's speed is measured on.
+about: The search that the engine's speed is measured on, with --no-reduce.
 pods:
-  - restartPolicy: Always
-    containers: [{name: app, readiness: [ok, error], liveness: [ok, error]}]
-faults: [all]
-maxFaults: 2
+  - {restartPolicy: Always, containers: [{name: app, readiness: [ok, error]}]}
+faults: [api-outage]
 properties: [terminal-phase-immutable, no-false-success]

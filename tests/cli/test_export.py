@@ -94,7 +94,7 @@ class Peers(Case):
     def test_cvc5_finds_a_violation_at_our_depth_and_not_before(self):
         for options in (
             "--scenario false-success --kubelet 1.17.2",
-            "--scenario k8s-95364 --kubelet 1.19",
+            "--scenario k8s-108594 --kubelet 1.23",
         ):
             steps = self.report((0, 1), f"check {options} --no-diagnosis")["results"][0]["steps"]
             for depth, answer in ((steps, "sat"), (steps - 1, "unsat")):
