@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SPIN = "-w -O2 -DSAFETY -DNOFAIR -DNOREDUCE -DNOBOUNDCHECK -DNOCLAIM"
-RUMUR = "-q --threads 1 --deadlock-detection off --counterexample-trace off --pack-state off"
+RUMUR = "-q --threads 1 --deadlock-detection off --counterexample-trace off"
 DEPLOYMENT = "check docs/examples/deployment.yaml --kubelet 1.34 --restarts 1 --max-faults 1"
 Z3 = "check --engine z3 --no-diagnosis --scenario"
 # A row's name, its command and its exit status. Each has a minute, but for those in PATIENCE.
