@@ -67,4 +67,6 @@ class SlowDifftest(Case):
         self.assertEqual(report["covered"], report["total"])
         self.assertGreater(report["cases"], 1000)
         self.assertEqual(report["mismatches"], [])
-        self.assertEqual(self.report(0, f"difftest --suite {suites} --impl", "podproof serve"), report)
+        self.assertEqual(
+            self.report(0, f"difftest --suite {suites} --impl", "podproof serve"), report
+        )

@@ -89,7 +89,9 @@ class Peers(Case):
             "--scenario false-success --kubelet 1.17.2 --reduce",
             "--scenario evicted-then-succeeded --kubelet 1.34.3 --reduce",
         ):
-            self.assertEqual(set(re.findall(r"goal_\w+", self.rumur(options))), self.ours(options)[1])
+            self.assertEqual(
+                set(re.findall(r"goal_\w+", self.rumur(options))), self.ours(options)[1]
+            )
 
     def test_cvc5_finds_a_violation_at_our_depth_and_not_before(self):
         for options in (

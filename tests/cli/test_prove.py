@@ -61,7 +61,11 @@ class Prove(Case):
         self.write("pod.yaml", SCENARIO)
         words = "prove pod.yaml --property terminal-phase-immutable --set mergeKeepsTerminal=off"
         text = self.call(1, words).stdout
-        for expected in ("lemma:  patch-keeps-terminal-phase", "action: writer.get", "get -> patch"):
+        for expected in (
+            "lemma:  patch-keeps-terminal-phase",
+            "action: writer.get",
+            "get -> patch",
+        ):
             self.assertIn(expected, text)
         self.assertIn("A random run breaks the property", text)
 
