@@ -90,7 +90,7 @@ class Bench:
     def rumur(self, scenario: str, states: int) -> Usage:
         compile_it = "cc -w -O3 -march=native -o checker checker.c -lpthread -latomic"
         # Its capacity is in bytes of states, and it grows when three quarters full.
-        generate = f"rumur {RUMUR} --set-capacity {states * 64} -o checker.c model"
+        generate = f"rumur {RUMUR} --set-capacity {states * 512} -o checker.c model"
         self.build(scenario, "murphi", f"{generate} && {compile_it}")
         return self.same(states, f"{scenario}, Rumur", f"{self.scratch}/checker", 1)
 
