@@ -19,10 +19,6 @@ using scenario::Value;
 
 constexpr int formatVersion = 1;
 
-std::string textOf(const ir::Variable& variable, ir::Value value) {
-  return variable.labels.empty() ? std::to_string(value) : variable.labels[value];
-}
-
 std::string typeOf(const ir::Variable& variable) {
   if (variable.labels.empty()) return "Int";
   return variable.labels[0] == "false" ? "Bool" : "Str";
@@ -30,8 +26,8 @@ std::string typeOf(const ir::Variable& variable) {
 
 Json toJson(const ir::Variable& variable, ir::Value value) {
   if (typeOf(variable) == "Bool") return value != 0;
-  return variable.labels.empty() ? Json{{"#bigint", textOf(variable, value)}}
-                                 : Json(textOf(variable, value));
+  return variable.labels.empty() ? Json{{"#bigint", variable.text(value)}}
+                                 : Json(variable.text(value));
 }
 
 Scene readScene(const Value& meta) {
@@ -52,7 +48,7 @@ std::string difference(const ir::System& system, const ir::Valuation& values,
                        const std::map<std::string, std::string>& stored) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     const auto found = stored.find(system.variables[i].name);
-    const std::string value = textOf(system.variables[i], values[i]);
+    const std::string value = system.variables[i].text(values[i]);
     if (found != stored.end() && found->second != value) {
       return fmt::format("the file has {} = {}, but the model gives {}", found->first,
                          found->second, value);

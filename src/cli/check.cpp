@@ -69,8 +69,7 @@ class Checker {
 
   Exit run() {
     const bool text = !arguments_.has("--json");
-    for (const std::string& note : notes_)
-      std::fputs(("note: " + printable(note) + "\n").c_str(), text ? stdout : stderr);
+    printNotes(notes_, text ? stdout : stderr);
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       // Widening would use any time that it is given, so each workload gets a share.
       const double share = 1.0 / static_cast<double>(targets_.size() - i);

@@ -67,8 +67,7 @@ Exit compareCommand(const Arguments& arguments) {
   if (arguments.has("--html")) checkWritable(arguments.text("--html"));
   std::vector<std::string> notes;
   const std::vector<Target> targets = targetsOn(arguments, sides, notes);
-  for (const std::string& note : notes)
-    std::fputs(("note: " + printable(note) + "\n").c_str(), stderr);
+  printNotes(notes);
   std::vector<compare::Subject> subjects(targets.size());
   std::ranges::transform(targets, subjects.begin(),
                          [&](const Target& target) { return subjectOf(arguments, target); });

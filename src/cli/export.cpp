@@ -21,8 +21,7 @@ check::Job jobToExport(const Arguments& arguments) {
   if (targets.size() > 1 && !arguments.has("--pod"))
     notes.push_back(
         fmt::format("this is the first of {} pods; --pod picks another", targets.size()));
-  for (const std::string& note : notes)
-    std::fputs(("note: " + printable(note) + "\n").c_str(), stderr);
+  printNotes(notes);
 
   const Target& target = targets[static_cast<std::size_t>(pod) - 1];
   check::Job job = target.job;

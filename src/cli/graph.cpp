@@ -20,8 +20,7 @@ std::vector<check::Job> jobsFrom(const Arguments& arguments) {
   std::vector<std::string> notes;
   std::vector<Target> targets = targetsFrom(arguments, notes);
   if (targets.empty()) targets = scenarioTargets(arguments, {"lifecycle"});
-  for (const std::string& note : notes)
-    std::fputs(("note: " + printable(note) + "\n").c_str(), stderr);
+  printNotes(notes);
   std::vector<check::Job> jobs;
   for (Target& target : targets) {
     model::Bounds& bounds = target.job.config.bounds;

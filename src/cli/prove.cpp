@@ -7,7 +7,6 @@
 #include "cli/targets.hpp"
 #include "prove/report.hpp"
 #include "support/files.hpp"
-#include "support/text.hpp"
 
 namespace podproof::cli {
 namespace {
@@ -18,8 +17,7 @@ Exit proveCommand(const Arguments& arguments) {
   std::vector<std::string> notes;
   for (const Target& target : targetsFrom(arguments.without("--property"), notes))
     request.pods.push_back(target.job.config.pod);
-  for (const std::string& note : notes)
-    std::fputs(("note: " + printable(note) + "\n").c_str(), stderr);
+  printNotes(notes);
   if (request.certificates) makeFolder(arguments.text("--out"));
   const prove::Proof proof = prove::prove(request, limitsFrom(arguments));
 

@@ -14,8 +14,7 @@ std::vector<check::Job> jobsFrom(const Arguments& arguments) {
     throw InputError("sweep takes one manifest; to merge the files of shards, add --merge");
   std::vector<std::string> notes;
   std::vector<Target> targets = targetsFrom(arguments, notes);
-  for (const std::string& note : notes)
-    std::fputs(("note: " + printable(note) + "\n").c_str(), stderr);
+  printNotes(notes);
   const bool byDefault = targets.empty();
   if (byDefault) targets = scenarioTargets(arguments, {"lifecycle"});
 

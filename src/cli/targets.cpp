@@ -128,4 +128,9 @@ std::vector<Target> targetsFrom(const Arguments& arguments, std::vector<std::str
   return targets;
 }
 
+void printNotes(const std::vector<std::string>& notes, std::FILE* stream) {
+  for (const std::string& note : notes)
+    std::fputs(("note: " + printable(note) + "\n").c_str(), stream);
+}
+
 }  // namespace podproof::cli

@@ -1,6 +1,8 @@
 // From a manifest, a scenario and the options that adjust them, to jobs for the checker.
 #pragma once
 
+#include <cstdio>
+
 #include "check/check.hpp"
 #include "cli/command.hpp"
 
@@ -22,5 +24,7 @@ std::vector<Target> targetsFrom(const Arguments& arguments, std::vector<std::str
 /// The targets of built-in scenarios, adjusted by the options.
 std::vector<Target> scenarioTargets(const Arguments& arguments,
                                     const std::vector<std::string>& names);
+
+void printNotes(const std::vector<std::string>& notes, std::FILE* stream = stderr);
 
 }  // namespace podproof::cli

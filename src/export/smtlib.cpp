@@ -146,10 +146,6 @@ std::vector<NodeId> rootsOf(const ir::Action& action) {
   return roots;
 }
 
-std::vector<NodeId> waysTo(const ir::Goal& goal) {
-  return goal.kind == Kind::step ? goal.onAction : std::vector{goal.condition};
-}
-
 void defineStep(const ir::System& system, Script& script) {
   const std::string parameters = script.parameters("") + " " + script.parameters(".next");
   const std::string arguments = script.state("") + " " + script.state(".next");
@@ -193,7 +189,7 @@ std::string toSmtLib(const ir::System& system, const Remarks& remarks, std::size
       continue;
     }
     script.text += fmt::format("\n(define-fun {} ({}) Bool{})", name, script.parameters(""),
-                               script.anyOf(waysTo(goal)));
+                               script.anyOf(goal.ways()));
     // A step goal takes one more step from the state that it is asked of.
     const std::size_t own = goal.kind == Kind::step ? 1 : 0;
     script.ask(name, depth < own ? "false" : fmt::format("({} {})", name, states[depth - own]));
@@ -231,7 +227,7 @@ std::string toCertificate(const ir::System& system, const Remarks& remarks,
                }));
   }
   for (const ir::Goal& goal : system.goals)
-    script.ask("it gives " + goal.name, script.anyOf(waysTo(goal)));
+    script.ask("it gives " + goal.name, script.anyOf(goal.ways()));
   return script.text;
 }
 

@@ -2,6 +2,14 @@
 
 namespace podproof::ir {
 
+std::string Variable::text(unsigned value) const {
+  return labels.empty() ? std::to_string(value) : labels[value];
+}
+
+std::vector<NodeId> Goal::ways() const {
+  return kind == Kind::step ? onAction : std::vector{condition};
+}
+
 Valuation System::initial() const {
   Valuation state;
   state.reserve(variables.size());

@@ -18,6 +18,8 @@ struct Variable {
   Value initial = 0;
   /// The names of the values. Empty for a number.
   std::vector<std::string> labels;
+
+  std::string text(unsigned value) const;
 };
 
 struct Assignment {
@@ -47,6 +49,9 @@ struct Goal {
   NodeId condition = never;
   /// Each implies its action's guard.
   std::vector<NodeId> onAction;
+
+  /// A state or step goal is reached where any of these holds.
+  std::vector<NodeId> ways() const;
 };
 
 /// A claim about every reachable state.

@@ -92,8 +92,7 @@ void inferLemmas(Obligation& obligation, const std::vector<std::vector<std::uint
   }
   const auto text = [&](std::uint32_t index, ir::NodeId value) {
     const ir::Variable& variable = system.variables[index];
-    return variable.name + " = " +
-           (variable.labels.empty() ? std::to_string(value) : variable.labels[value]);
+    return variable.name + " = " + variable.text(value);
   };
   for (const auto& [a, b] : pairs) {
     std::array<ir::ValueSet, ir::valueLimit> seen{};

@@ -54,11 +54,8 @@ Failure describe(const Obligation& obligation, const smt::Refutation& refutation
   if (refutation.action) failure.action = system.actions[*refutation.action].name;
   for (std::size_t i = 0; i < system.variables.size(); ++i) {
     const ir::Variable& variable = system.variables[i];
-    const auto text = [&](ir::Value value) {
-      return variable.labels.empty() ? std::to_string(value) : variable.labels[value];
-    };
     failure.fields.push_back(
-        {variable.name, text(refutation.before[i]), text(refutation.after[i])});
+        {variable.name, variable.text(refutation.before[i]), variable.text(refutation.after[i])});
   }
   for (const ir::NodeId id : system.expressions.cone(std::vector{formula})) {
     if (system.expressions[id].op == ir::Op::variable)

@@ -5,10 +5,7 @@
 namespace podproof::search {
 
 Batch::Batch(const Kernel& kernel)
-    : kernel_(kernel),
-      registers_(kernel.registers_),
-
-      enabled_(kernel.rules_.size()) {
+    : kernel_(kernel), registers_(kernel.registers_), enabled_(kernel.rules_.size()) {
   registers_[ir::always].parts.fill(~Word{0});
 }
 
@@ -69,7 +66,6 @@ void Batch::expand() {
         transpose(registers_.data(), output->bits.data(), square.data());
         for (std::size_t i = 0; i < count; ++i)
           out[i * words] = square[lanes[i] % wordBits].parts[lanes[i] / wordBits];
-
         ++output;
       } else if (kernel_.copiesInput_) {
         const Word* in = states_ + word;

@@ -72,7 +72,6 @@ class Batch {
 
   const Kernel& kernel_;
   std::vector<Register> registers_;
-
   const Word* states_ = nullptr;
   Register loaded_{};
   std::array<std::uint8_t, batchSize> found_{};

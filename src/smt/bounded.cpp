@@ -50,10 +50,7 @@ class Unrolling {
 
   std::optional<ir::Path> pathTo(const ir::Goal& goal, const std::string& name) {
     z3::expr_vector ways(context_);
-    for (const ir::NodeId way :
-         goal.kind == Kind::state ? std::vector{goal.condition} : goal.onAction) {
-      ways.push_back(last_.truth(way));
-    }
+    for (const ir::NodeId way : goal.ways()) ways.push_back(last_.truth(way));
     z3::expr_vector reached(context_);
     reached.push_back(context_.bool_const(name.c_str()));
     solver_.add(reached[0] == z3::mk_or(ways));
