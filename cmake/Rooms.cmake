@@ -1,6 +1,6 @@
 # Most of CI's time is compiling, so only the rooms where the program spends its time get the
 # optimiser's full attention.
-set(PODPROOF_GLUE_ROOMS cli report scenario)
+set(PODPROOF_GLUE_ROOMS cli client report scenario)
 set(PODPROOF_HOT_ROOMS ir search)
 if(PODPROOF_FUZZ)
   list(APPEND PODPROOF_HOT_ROOMS pod)
@@ -49,6 +49,14 @@ function(podproof_room name)
   target_compile_options(podproof_${name} PRIVATE
     -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PODPROOF_WERROR}>:-Werror>)
   podproof_optimise(podproof_${name} ${name})
+endfunction()
+
+# Makes a room the library podproof::NAME. Its users see the public headers and no others.
+function(podproof_publish name)
+  add_library(podproof::${name} ALIAS podproof_${name})
+  set_target_properties(podproof_${name} PROPERTIES EXPORT_NAME ${name}
+    INTERFACE_INCLUDE_DIRECTORIES $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_compile_features(podproof_${name} INTERFACE cxx_std_20)
 endfunction()
 
 # One test program for the calling folder. With SLOW, its test suite "slow" is a test of its own,

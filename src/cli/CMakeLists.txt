@@ -10,3 +10,4 @@ set_source_files_properties(main.cpp PROPERTIES
 add_executable(podproof $<TARGET_OBJECTS:podproof_cli>)
 target_link_libraries(podproof PRIVATE podproof_cli)
 set_target_properties(podproof PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(podproof::podproof ALIAS podproof)
