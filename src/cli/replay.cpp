@@ -3,7 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "check/itf.hpp"
+#include "check/observed.hpp"
 #include "cli/limits.hpp"
+#include "model/names.hpp"
 #include "report/json.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -11,8 +13,23 @@
 namespace podproof::cli {
 namespace {
 
+Exit judge(const Arguments& arguments, const check::StoredTrace& stored) {
+  const std::vector<std::size_t> found = check::judgeObserved(stored, arguments.text("--observed"));
+  if (arguments.has("--json")) {
+    report::Json json = report::header(stored.config.cluster);
+    json.update({{"property", stored.property->name}, {"shownAt", found}});
+    report::print(json);
+  } else {
+    say(fmt::format("{}: {}\n", stored.property->name,
+                    found.empty() ? "not shown" : fmt::format("shown at state {}", found[0])));
+  }
+  const bool witness = stored.property->standing == model::Standing::witness;
+  return found.empty() || witness ? Exit::fine : Exit::violated;
+}
+
 Exit replay(const Arguments& arguments) {
   const check::StoredTrace stored = check::readItf(arguments.text("TRACE"));
+  if (arguments.has("--observed")) return judge(arguments, stored);
   std::optional<model::Cluster> other;
   if (arguments.has("--kubelet")) {
     other = arguments.cluster();
@@ -48,11 +65,13 @@ Exit replay(const Arguments& arguments) {
     report::Json json = report::header(cluster);
     json.update({{"scenario", stored.scenario},
                  {"property", property.name},
+                 {"standing", model::nameOf(property.standing)},
                  {"reproduced", replayed.reachesGoal},
                  {"steps", story.scenes.size()},
                  {"path", report::storyJson(story)}});
     if (story.loop) json["loop"] = *story.loop;
     if (!replayed.divergence.empty()) json["divergence"] = replayed.divergence;
+    if (arguments.has("--itf")) json["itf"] = report::Json::parse(check::toItf(replayed.trace));
     report::print(json);
   } else {
     say(fmt::format("{} on {}\n  pod: {}\n{}: {}\n{}{}\n", printable(stored.scenario),
@@ -65,7 +84,11 @@ Exit replay(const Arguments& arguments) {
 
 const Registration registration(
     {"replay", "Take a trace's steps again, on its own release or another",
-     clusterOptions({{"TRACE", "", "An ITF file from `check --out`", false, true}, jsonOption()}),
+     clusterOptions({{"TRACE", "", "An ITF file from `check --out`", false, true},
+                     {"--observed", "FILE",
+                      "Judge these states of a real node by the trace's property instead"},
+                     {"--itf", "", "With --json, include the steps that were taken as a trace"},
+                     jsonOption()}),
      replay});
 
 }  // namespace

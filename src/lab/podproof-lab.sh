@@ -1,0 +1,22 @@
+#!/bin/sh
+# Starts the lab from a build folder or an installation.
+set -eu
+here=$(dirname "$(readlink -f "$0")")
+for PYTHONPATH in "$here/lab" "$here/@PODPROOF_LAB_FROM_BIN@"; do
+  [ -d "$PYTHONPATH/podproof_lab" ] && break
+done
+export PYTHONPATH
+[ -x "$here/podproof" ] && export PODPROOF="${PODPROOF:-$here/podproof}"
+
+# Debian's modules serve only Debian's Python, which need not be the first on the path.
+usable=
+for python in python3 /usr/bin/python3; do
+  "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || continue
+  usable=$python
+  "$python" -c 'import importlib.util as u, sys; sys.exit(not u.find_spec("grpc"))' && break
+done
+if [ -z "$usable" ]; then
+  echo "podproof-lab: the lab needs Python 3.11 or later (Debian package python3)" >&2
+  exit 2
+fi
+exec "$usable" -B -P -m podproof_lab "$@"

@@ -1,0 +1,1 @@
+"""Real kubelets in a throw-away, isolated one-node cluster. Only the command is public."""

@@ -1,0 +1,38 @@
+"""Runs pods on a real kubelet, in a throw-away one-node cluster with no route out."""
+
+import argparse
+import sys
+
+from . import checker, reproduce_command
+from .support import FINE, INTERRUPTED, UNUSABLE, LabError, complain, sh
+
+COMMANDS = {
+    "reproduce": (reproduce_command, "Force a trace's steps on a real kubelet"),
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="podproof-lab", description=__doc__)
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name, (module, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        module.add_options(command)
+        command.set_defaults(run=module.run)
+    options = parser.parse_args()
+    try:
+        if options.version:
+            print("podproof-lab", sh(checker.locate(), "--version").split()[-1])
+            return FINE
+        if "run" not in options:
+            parser.error("a command is required; valid choices: " + ", ".join(COMMANDS))
+        return int(options.run(options))
+    except LabError as error:
+        complain(error)
+        return UNUSABLE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+if __name__ == "__main__":
+    sys.exit(main())

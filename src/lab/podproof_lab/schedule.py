@@ -1,0 +1,265 @@
+"""From a trace to the lab's moves. Nothing here knows a bug.
+
+The pod worker's calls, the runtime's relists, removals, probes and the writer's DELETE are held
+throughout, and let go at their steps. The writer and the watch are held only while the trace needs
+them to be late. What the kubelet does between two calls, it does at once.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from . import gates
+from .shape import EXIT_CODES
+from .trace import Step, Trace
+
+RESTARTS = ("kubelet.restart", "kubelet.restart-soon", "node.reboot", "node.power-off")
+KILLS = ("kubelet.evict", "kubelet.evict-over-limit", "kubelet.preempt")
+SYNCS = ("worker.sync", "worker.report")
+CACHE = ("manager.cache.status", "manager.cache.finished")
+AWAITING = "manager.writer.awaiting"
+
+NO_CONTROLLER = "the lab runs no DaemonSet or ReplicaSet controller"
+IMPOSSIBLE = {
+    "node.shut-down": "a graceful shutdown needs systemd-logind, which the lab does not run",
+    "runtime.lose-track": "containerd cannot be made to report a container's state as unknown",
+    "node-controller.mark-stopped": "only the model's `reference` has this step",
+    "clock.skewed": "the node and the control plane share one clock",
+    "clock.min-ready": NO_CONTROLLER,
+    "controller.recheck": NO_CONTROLLER,
+    "controller.count": NO_CONTROLLER,
+}
+# The kubelet takes these by itself, without a call that could be held.
+OWN_STEPS = (
+    *("loop.dispatch", "worker.take", "worker.report-stopped", "worker.mark-stopped"),
+    *("worker.finish", "worker.cancel", "worker.back-off", "kubelet.end-back-off", "housekeeping."),
+    *("probe.readiness-seed", "probe.startup-seed", "probe.readiness-announce"),
+    *("probe.startup-announce", "probe.readiness-late", "probe.give-up", "probe.exit"),
+)
+
+
+@dataclass(frozen=True)
+class Move:
+    """A method of the player, and its arguments."""
+
+    name: str
+    arguments: tuple[object, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join([self.name.replace("_", "-"), *(str(a) for a in self.arguments if a != "")])
+
+
+def move(name: str, *arguments: object) -> Move:
+    return Move(name, arguments)
+
+
+@dataclass
+class Entry:
+    step: Step
+    moves: list[Move] = field(default_factory=list)
+    holds_writer: bool = False
+    holds_watch: bool = False
+    cannot_force: str = ""
+
+
+PLAIN_MOVES = {
+    "pleg.relist": [move("relist", 4)],
+    "worker.create-sandbox": [move("allow", gates.RUN_SANDBOX, "")],
+    "worker.stop-sandbox": [move("allow", gates.STOP_SANDBOX, "")],
+    "worker.stop-pod": [move("stop_pod")],
+    "writer.patch": [move("allow_patch")],
+    "writer.delete": [move("allow_delete")],
+    "writer.request-fails": [move("fail_request")],
+    "writer.reply-lost": [move("lose_reply")],
+    "client.delete": [move("delete")],
+    "client.delete-with-finalizer": [move("add_finalizer"), move("delete")],
+    "client.force-delete": [move("force_delete")],
+    "client.recreate": [move("recreate")],
+    "client.remove-finalizer": [move("remove_finalizer")],
+    "client.flip-gate": [move("flip_gate")],
+    "client.read-pods": [move("read_pods")],
+    "node.remove-manifest": [move("remove_manifest")],
+    "node.pass-deadline": [move("pass_deadline")],
+    "node.reboot": [move("reboot")],
+    "node.power-off": [move("reboot")],
+    "kubelet.restart": [move("age_containers"), move("kill_kubelet")],
+    "kubelet.restart-soon": [move("kill_kubelet")],
+    "kubelet.evict": [move("fill_disk")],
+    "kubelet.preempt": [move("preempt")],
+    "runtime.stop-sandbox": [move("kill_sandbox")],
+    "runtime.lose-pod": [move("remove_sandboxes")],
+    "node-controller.mark-unready": [move("silence_heartbeat")],
+    "pod-gc.orphan": [move("act_as_pod_gc")],
+    "pod-gc.delete": [move("force_delete")],
+    "informer.add": [move("deliver")],
+    "informer.update": [move("deliver")],
+    "informer.remove": [move("deliver")],
+    "informer.reject": [move("unlabel_node"), move("deliver")],
+    "informer.reject-for-pressure": [move("deliver_under_pressure")],
+}
+
+
+def container_moves(action: str, label: str) -> list[Move] | None:
+    create, start = move("allow", gates.CREATE, label), move("start", label)
+    return {
+        "worker.create": [create],
+        "worker.start": [create, start],
+        "worker.start-too-late": [create, move("allow", gates.START, label)],
+        "worker.fail-create": [move("refuse", gates.CREATE, label)],
+        "worker.leave-created": [create, move("refuse", gates.START, label)],
+        "worker.fail-start": [create, move("break_start", label)],
+        "container.succeed": [move("exit", label, 0)],
+        "container.fail": [move("exit", label, EXIT_CODES["error"][0])],
+        "container.fail-retryably": [move("exit", label, EXIT_CODES["retryable"][0])],
+        "container.stop-cleanly": [move("exit_on_term", label, 0)],
+        "container.killed": [move("exit_on_term", label, EXIT_CODES["error"][1])],
+        "kubelet.prune": [move("allow_removal", label)],
+        "kubelet.remove": [move("allow_removal", label)],
+        "runtime.lose": [move("remove_containers", label)],
+    }.get(action)
+
+
+def derive(trace: Trace) -> list[Entry]:
+    entries = [Entry(step) for step in trace.steps]
+    for index, entry in enumerate(entries):
+        step = entry.step
+        # The kubelet's share of a cycle needs no help, and a nudge could break the cycle.
+        cycles = trace.loop is not None and index >= trace.loop
+        if step.action in IMPOSSIBLE:
+            entry.cannot_force = IMPOSSIBLE[step.action]
+        elif cycles and step.actor not in ("client", "container", "prober"):
+            pass
+        elif (moves := _moves(trace, index)) is None:
+            entry.cannot_force = "the lab has no move for this step"
+        else:
+            entry.moves = moves
+            entry.cannot_force = _why_not_late(trace.steps, index)
+    for first, last in _writer_holds(trace.steps):
+        for entry in entries[first : last + 1]:
+            entry.holds_writer = True
+    _hold_watch(entries)
+    return entries
+
+
+def _moves(trace: Trace, index: int) -> list[Move] | None:
+    step = trace.steps[index]
+    label = trace.shape.label(step.container)
+    if step.action in SYNCS:
+        return _sync_moves(trace.steps, index)
+    if step.action == "loop.dispatch" and step.changes(*CACHE):
+        return [move("relist", 1), move("touch")]
+    if step.action.startswith(OWN_STEPS):
+        return [move("pause")] if step.changes(*CACHE) else []
+    if step.action in ("writer.send", "writer.wake", "writer.periodic", "writer.get"):
+        return _send_moves(step)
+    if step.action.startswith("probe."):
+        return [move("answer", label, *step.action.removeprefix("probe.").split("-"))]
+    if step.action == "kubelet.evict-over-limit":
+        # The kubelet has no statistics, and so no storage limits, for a pod in which nothing runs.
+        runs = any(n.endswith(".lastRun") and v == "running" for n, v in step.before.items())
+        return [move("overfill" if runs else "fill_disk")]
+    if step.action == "worker.start" and _record(step) != "none" and not step.changes("node.cont"):
+        return []
+    moves = PLAIN_MOVES.get(step.action) or container_moves(step.action, label)
+    planned = step.before.get(f"kubelet.worker.plan.containers[{step.container}].start")
+    return moves[1:] if moves and step.action == "worker.start" and planned == "launch" else moves
+
+
+def _record(step: Step) -> str:
+    return step.before.get(f"node.runtime.containers[{step.container}].state", "none")
+
+
+def _since_last_sync(steps: list[Step], index: int) -> list[Step]:
+    """With that sync itself, or with the step that made the worker."""
+    starts = [i for i in range(index) if steps[i].action in (*SYNCS, "informer.add")]
+    return steps[max(starts, default=0) : index]
+
+
+def _sync_moves(steps: list[Step], index: int) -> list[Move]:
+    step, earlier = steps[index], _since_last_sync(steps, index)
+    if earlier and earlier[0].action == "informer.add":
+        return [move("await_first_sync")]
+    reasons = ("node.runtime", "node.pastDeadline", "kubelet.worker.stage", "kubelet.worker.kill")
+    woken = any(
+        s.changes(*reasons, "kubelet.informer.pod.deleted") or s.action.startswith("probe.")
+        for s in earlier
+    )
+    moves = [] if woken else [move("touch")]
+    if step.before.get("kubelet.worker.fresh") == "true":
+        return [*moves, move("pause")]
+    # A round that ends a stage starts the next, which must not run yet.
+    return [*moves, move("sync_once" if step.changes("kubelet.worker.stage") else "sync")]
+
+
+def _why_not_late(steps: list[Step], index: int) -> str:
+    earlier = _since_last_sync(steps, index)
+    if steps[index].action not in SYNCS or not earlier or earlier[0].action != "informer.add":
+        return ""
+    seen = ("node.runtime", "kubelet.worker", "kubelet.informer.pod.deleted", "node.pastDeadline")
+    between = [s.number for s in earlier[1:] if s.changes(*seen) and s.action != "worker.take"]
+    if not between:
+        return ""
+    return f"a new worker syncs without a call that could be held, so before step {between[0]}"
+
+
+def _begins_send(step: Step) -> bool:
+    began = step.after.get(AWAITING, "none") != "none" or step.changes("api.")
+    return (
+        step.action.startswith("writer.") and step.before.get(AWAITING, "none") == "none" and began
+    )
+
+
+def _send_moves(step: Step) -> list[Move]:
+    if step.action != "writer.get" and not _begins_send(step):
+        return []
+    awaits = step.after.get(AWAITING, "none")
+    return [move({"get": "await_snapshot", "patch": "allow_get"}.get(awaits, "send"))]
+
+
+def _cause(steps: list[Step], change: int) -> int:
+    """A sync can follow what asks for it at once, so a hold must begin before that."""
+    for index in range(change - 1, -1, -1) if steps[change].action in SYNCS else ():
+        step = steps[index]
+        if step.changes(*CACHE) or step.action in RESTARTS:
+            break
+        if step.action in (*KILLS, "node.pass-deadline") or step.changes("kubelet.worker.stage"):
+            return index
+        if step.changes("kubelet.informer.pod.deleted", "kubelet.informer.known"):
+            return index
+    return change
+
+
+def _writer_holds(steps: list[Step]) -> Iterator[tuple[int, int]]:
+    """A real writer takes its snapshot when a status is cached. It is then held until the trace's
+    request. Statuses that the trace never sends pass, unless a restart is to lose them."""
+    unsent: list[int] = []
+    idle_since = 0
+    for index, step in enumerate(steps):
+        if _begins_send(step):
+            ends = (i for i in range(index, len(steps)) if steps[i].after.get(AWAITING) != "get")
+            last = next(ends, len(steps))
+            yield _cause(steps, unsent[-1]) if unsent else idle_since, last
+            unsent, idle_since = [], last + 1
+        elif step.action in RESTARTS:
+            if unsent:
+                yield _cause(steps, unsent[0]), index
+            unsent, idle_since = [], index + 1
+        elif step.changes(*CACHE) and not step.action.startswith("writer."):
+            unsent.append(index)
+    if unsent:
+        yield _cause(steps, unsent[0]), len(steps)
+
+
+def _hold_watch(entries: list[Entry]) -> None:
+    """News waits for the informer's step. Echoes of the kubelet's own writes pass, or its periodic
+    pass would see a difference and send at a time of its own."""
+    news = True
+    for entry in entries:
+        step = entry.step
+        ends = step.after.get("api.status.phase") in ("Succeeded", "Failed")
+        foreign = not step.action.startswith("writer.")
+        news = (
+            news or step.changes("api.life") or (step.changes("api.status") and (foreign or ends))
+        )
+        entry.holds_watch = news
+        if step.action.startswith("informer."):
+            news = False

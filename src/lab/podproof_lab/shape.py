@@ -1,0 +1,63 @@
+"""A pod as scenarios and traces describe it."""
+
+import re
+from dataclasses import dataclass, field
+
+from .support import Json
+
+PROBE_KINDS = ("startup", "readiness", "liveness")
+# The codes that stand for the model's classes of exit. The first is that of an exit on command.
+EXIT_CODES = {
+    "success": [0],
+    "error": [1, 143],
+    "retryable": [42],
+    "lost": [137],
+    "rebooted": [255],
+    "startError": [128],
+}
+
+
+@dataclass
+class Container:
+    name: str
+    # The name in the real pod, which must be a DNS label.
+    label: str
+    role: str = "app"
+    policy: str | None = None
+    can_succeed: bool = True
+    restart_on: list[str] = field(default_factory=list)
+    # For each kind of probe that it has, the answers that it can give.
+    probes: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass
+class Shape:
+    policy: str
+    containers: list[Container]
+    readiness_gate: bool = False
+    finalizer: bool = False
+    static: bool = False
+
+    @staticmethod
+    def read(pod: Json) -> "Shape":
+        usable = all(
+            re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", c["name"])
+            for c in pod["containers"]
+        )
+        containers = [
+            Container(
+                c["name"],
+                c["name"] if usable else f"container-{index}",
+                c.get("role", "app"),
+                c.get("restartPolicy"),
+                c.get("canSucceed", True),
+                c.get("restartOn", []),
+                {kind: c[kind] for kind in PROBE_KINDS if c.get(kind)},
+            )
+            for index, c in enumerate(pod["containers"])
+        ]
+        flags = (pod.get(key, False) for key in ("readinessGate", "finalizer", "static"))
+        return Shape(pod["restartPolicy"], containers, *flags)
+
+    def label(self, name: str) -> str:
+        return next((c.label for c in self.containers if c.name == name), "")
