@@ -24,7 +24,7 @@ class Judge:
     def can_see(self) -> bool:
         """Whether the violation would show if all went as the trace has it."""
         steps = self.trace.steps
-        states = [("", {}), *((step.actor, step.after) for step in steps)]
+        states: list[tuple[str, State]] = [("", {}), *((step.actor, step.after) for step in steps)]
         visible = [
             (a, {n: v for n, v in s.items() if observed.is_observable(n)}) for a, s in states
         ]

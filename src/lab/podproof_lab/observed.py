@@ -59,7 +59,7 @@ def status_values(shape: Shape, pod: Json, instance_ids: dict[str, list[str]]) -
         "gate": _flag(condition(pod, GATE) == "True"),
     }
     for each in shape.containers:
-        status = next((s for s in statuses(pod) if s["name"] == each.label), {})
+        status: Json = next((s for s in statuses(pod) if s["name"] == each.label), {})
         known = instance_ids.get(each.label, [])
         identifier = status.get("containerID", "").rpartition("/")[2]
         entry = {

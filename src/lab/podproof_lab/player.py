@@ -88,7 +88,7 @@ class Player:
         if self._puppet.shape.static and self._step.action == "informer.add":
             self._puppet.create()
         if self._node.kubelet_runs:
-            time.sleep(MOMENT / 2)
+            time.sleep(MOMENT / 6)
             self._expect(poll(self._informer_is_current, 5, 0.01), "the watch did not deliver")
             time.sleep(MOMENT / 2)
             return

@@ -31,7 +31,6 @@ class Puppet:
         shape: Shape,
         spec: Json,
         on_term: dict[str, int] | None = None,
-        requests_cpu: bool = True,
     ) -> None:
         self.recording, self.shape = recording, shape
         self.name = f"{name}-{NODE}" if shape.static else name
@@ -45,7 +44,7 @@ class Puppet:
         for each in shape.containers:
             usual = 0 if each.can_succeed else EXIT_CODES["error"][1]
             self._prepare(each, (on_term or {}).get(each.label, usual))
-        specs = [(each.role, self._spec(each, requests_cpu)) for each in shape.containers]
+        specs = [(each.role, self._spec(each)) for each in shape.containers]
         gates = {"readinessGates": [{"conditionType": GATE}]} if shape.readiness_gate else {}
         self._manifest = recording.manifest(
             name,
@@ -68,11 +67,10 @@ class Puppet:
         for kind, answers in each.probes.items():
             self.answer(each.label, kind, "ok" if "ok" in answers else answers[0])
 
-    def _spec(self, each: Container, requests_cpu: bool) -> Json:
+    def _spec(self, each: Container) -> Json:
         spec = container("", each.label, command=[f"/ctl/{self.name}/{each.label}.sh"])
         spec["volumeMounts"].append({"name": "scratch", "mountPath": "/scratch"})
-        if requests_cpu:
-            spec["resources"] = {"requests": {"cpu": "1m"}}
+        spec["resources"] = {"requests": {"cpu": "1m"}}  # so that it can be preempted
         if policy := "Always" if each.role == "sidecar" else each.policy:
             spec["restartPolicy"] = policy
         if each.restart_on:
@@ -167,7 +165,7 @@ class Puppet:
             return False
         self.recording.note("kill-sandbox", pod=self.name, id=sandbox.id)
         self._cluster.node.kill_task(sandbox.id)
-        return bool(poll(lambda: not self._cluster.truth.runs(sandbox), 5))
+        return bool(poll(lambda: self.running("") != sandbox, 5))
 
     def call_runtime(self, method: str, instances: Collection[Instance]) -> bool:
         """What crictl would do behind the kubelet's back."""

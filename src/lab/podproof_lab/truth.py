@@ -68,7 +68,7 @@ class Truth:
         ]
 
     def running(self, namespace: str, pod: str, container: str) -> Instance | None:
-        return next(filter(self.runs, reversed(self.of(namespace, pod, container))), None)
+        return next((i for i in reversed(self.of(namespace, pod, container)) if self.runs(i)), None)
 
     def actions(self, namespace: str) -> list[Json]:
         """As a recording has them."""

@@ -1,0 +1,89 @@
+"""Passes each pod's stream to `explain`, and shrinks what it rejects. Runs in the isolation."""
+
+import itertools
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import checker
+from .batch import Batch, pod_name
+from .cases import Case, simpler
+from .cluster import Cluster
+from .layout import OUT
+from .support import Json, say
+
+# A race does not go the same way each time.
+COPIES = 2
+MOST_PODS_AT_ONCE = 40
+
+
+@dataclass
+class Outcome:
+    case: Case
+    stream: Path
+    pod: str
+    # An entry of explain's `pods`.
+    finding: Json
+
+
+@dataclass
+class Fuzzer:
+    cluster: Cluster
+    release: str
+    seconds_per_pod: int
+
+    def run(self, stem: str, cases: list[Case]) -> list[Outcome]:
+        folder = OUT / self.cluster.version.text
+        names = (f"{stem}-{number:03}" for number in itertools.count(1))
+        batch = Batch(
+            self.cluster, next(n for n in names if not (folder / f"{n}.jsonl").exists()), cases
+        )
+        for index, case in enumerate(cases):
+            batch.recording.note(
+                "case", pod=pod_name(index), faults=case.faults(), case=case.to_json()
+            )
+        batch.run()
+        stream = batch.recording.save()
+        return [self._explain(case, stream, pod_name(i)) for i, case in enumerate(cases)]
+
+    def _explain(self, case: Case, stream: Path, pod: str) -> Outcome:
+        """Only the faults that the lab caused may explain the pod."""
+        options = ["--kubelet", self.release, "--pod", pod, "--time", self.seconds_per_pod]
+        options += ["--control-plane", self._control_plane()]
+        faults = ",".join(case.faults()) or "none"
+        report = checker.ask(checker.INSIDE, "explain", stream, *options, "--faults", faults)
+        return Outcome(case, stream, pod, report["pods"][0])
+
+    def _control_plane(self) -> str:
+        version = self.cluster.control_plane.version
+        return self.release if version == self.cluster.version else version.text
+
+    def shrink(self, rejected: Outcome, rounds: int) -> Outcome:
+        """Each round runs the cases that are one step simpler, and keeps the smallest rejected."""
+        for _ in range(rounds):
+            groups: dict[object, list[Case]] = {}
+            for case in simpler(rejected.case):
+                groups.setdefault(case.node_events, []).append(case)
+            still: list[Outcome] = []
+            for group in groups.values():
+                if not still:
+                    outcomes = self.run("shrink", (group * COPIES)[:MOST_PODS_AT_ONCE])
+                    still = [o for o in outcomes if o.finding["verdict"] == "rejected"]
+            if not still:
+                break
+            rejected = min(still, key=lambda outcome: outcome.case.size())
+            say(f"shrunk to {len(rejected.case.events + rejected.case.node_events)} events")
+        return rejected
+
+
+def keep(outcome: Outcome) -> Path:
+    """Writes the case, and beside it the pod's own stream. Returns the case's path."""
+    folder = outcome.stream.parent / str(outcome.finding["verdict"])
+    folder.mkdir(exist_ok=True)
+    stem = f"{outcome.stream.stem}-{outcome.pod}"
+    lines = outcome.stream.read_bytes().splitlines(keepends=True)
+    own = [line for line in lines if json.loads(line)["object"]["metadata"]["name"] == outcome.pod]
+    (folder / f"{stem}.jsonl").write_bytes(b"".join(own))
+    path = folder / f"{stem}.case.json"
+    path.write_text(json.dumps(outcome.case.to_json(), indent=1) + "\n")
+    return path

@@ -1,0 +1,83 @@
+"""`podproof-lab fuzz`: the options, and the report."""
+
+import argparse
+import json
+from pathlib import Path
+
+from . import cases, checker, launch
+from .layout import OUT
+from .support import FINE, FOUND, INCONCLUSIVE, Json, printable, say
+
+VERDICTS = ("explained", "rejected", "inconclusive")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    launch.add_options(parser)
+    add, positive = parser.add_argument, launch.positive
+    add("--pods", metavar="N", type=positive, default=100, help="how many (default: 100)")
+    add("--seed", metavar="N", type=int, default=1, help="the same gives the same cases")
+    add("--batch", metavar="N", type=positive, default=25, help="pods at once (default: 25)")
+    add("--case", metavar="FILE", type=Path, help="run this kept case in place of random ones")
+    add("--kubelet", metavar="V", help="the model's release (default: the binary's own)")
+    add("--time", metavar="S", type=positive, default=120, help="to explain a pod (default: 120)")
+    add("--shrink", metavar="N", type=int, default=8, help="rounds for a rejection (default: 8)")
+
+
+def run(options: argparse.Namespace) -> int:
+    program = checker.locate()
+    given = cases.read(options.case) if options.case else None
+    if options.kubelet:
+        checker.ask(program, "list", "switches", "--kubelet", options.kubelet)
+
+    def inside() -> int:
+        # Only now is it known that gRPC is installed.
+        from .cluster import Cluster
+        from .fuzz import Fuzzer, keep
+
+        cluster = Cluster(options.feature_gates)
+        fuzzer = Fuzzer(cluster, options.kubelet or cluster.version.text, options.time)
+        counts = dict.fromkeys(VERDICTS, 0)
+        kept = []
+        for number, done in enumerate(range(0, options.pods, options.batch)):
+            size = min(options.batch, options.pods - done)
+            drawn = cases.random_batch(options.seed, number, size, cluster.version.minor)
+            outcomes = fuzzer.run(f"fuzz-{options.seed}", [given] * size if given else drawn)
+            for outcome in outcomes:
+                verdict = outcome.finding["verdict"]
+                counts[verdict] += 1
+                if verdict == "explained":
+                    continue
+                keep(outcome)
+                if verdict == "rejected":
+                    outcome = fuzzer.shrink(outcome, options.shrink)
+                kept.append(
+                    {
+                        "case": str(options.out / keep(outcome).relative_to(OUT)),
+                        "recording": str(options.out / outcome.stream.relative_to(OUT)),
+                        "faults": outcome.case.faults(),
+                        "explain": outcome.finding,
+                    }
+                )
+            say(_summary(counts))
+        report = {"version": 1, "kubelet": cluster.version.text, "seed": options.seed}
+        report |= {"pods": options.pods, **counts, "kept": kept}
+        print(json.dumps(report, indent=1) if options.json else printable(_text(report)))
+        return FOUND if counts["rejected"] else INCONCLUSIVE if kept else FINE
+
+    return launch.isolated(options, inside, program)
+
+
+def _summary(counts: Json) -> str:
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS)
+
+
+def _text(report: Json) -> str:
+    lines = []
+    for each in report["kept"]:
+        finding = each["explain"]
+        lines.append(f"{finding['verdict']}: {each['case']}")
+        lines.append(f"  {finding['name']}, event {finding['event']} of {each['recording']}")
+        lines.append(f"  shows: {finding['shown']}")
+        lines.append(f"  faults: {', '.join(each['faults']) or 'none'}")
+    lines.append(f"{report['pods']} pods on kubelet {report['kubelet']}: {_summary(report)}")
+    return "\n".join(lines)
