@@ -112,6 +112,14 @@ std::string readProxy(const Setting& setting) {
   return setting.text();
 }
 
+/// Empty if it is not base64.
+std::string decodeBase64(const std::string& text) {
+  // yaml-cpp would read outside its table.
+  if (std::ranges::any_of(text, [](unsigned char c) { return c > 0x7f; })) return {};
+  const std::vector<unsigned char> bytes = YAML::DecodeBase64(text);
+  return {bytes.begin(), bytes.end()};
+}
+
 /// From the field `key`, which names a file, or from `key`-data.
 Pem readPem(const Setting& parent, const std::string& key, const std::string& label) {
   const Setting file = parent[key];
@@ -125,8 +133,7 @@ Pem readPem(const Setting& parent, const std::string& key, const std::string& la
     return {.file = file.path()};
   }
   if (!data.present()) return {};
-  const std::vector<unsigned char> bytes = YAML::DecodeBase64(data.text());
-  Pem pem{.data = {bytes.begin(), bytes.end()}};
+  Pem pem{.data = decodeBase64(data.text())};
   if (!hasLabel(pem.data)) data.fail("expected a PEM " + label + ", encoded in base64");
   return pem;
 }

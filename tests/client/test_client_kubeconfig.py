@@ -132,6 +132,7 @@ class Refusals(Case):
             ({"certificate-authority": "absent"}, "certificate-authority: cannot read the file"),
             ({"certificate-authority": "bad"}, "certificate-authority: the file that it names hol"),
             ({"certificate-authority-data": "AAAA"}, "certificate-authority is given too"),
+            (data("café"), "certificate-authority-data: expected a PEM CERTIFICATE"),
             (data("!!"), "certificate-authority-data: expected a PEM CERTIFICATE"),
             (data(self.authority.certificate.read_text()), "certificate-authority-data: expected"),
         ]:
