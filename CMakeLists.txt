@@ -68,6 +68,8 @@ endif()
 
 if(PODPROOF_TESTS AND PODPROOF_CLIENT)
   add_subdirectory(examples/node-agent)
+  target_compile_options(node-agent PRIVATE ${PODPROOF_WARNINGS})
+  podproof_optimise(node-agent node-agent)
 endif()
 
 if(PODPROOF_TESTS)

@@ -15,11 +15,11 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 
 if(PODPROOF_CHECKER)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # For pictures other than DOT.
+  # For SVG.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS graphviz)
   # For podproof-lab.
-  set(lab_packages python3 python3-grpcio etcd-server containerd runc busybox-static
-    containernetworking-plugins iproute2 openssl)
+  set(lab_packages python3 python3-grpcio python3-protobuf etcd-server containerd runc
+    busybox-static containernetworking-plugins iproute2 openssl)
   list(JOIN lab_packages ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 endif()
 if(PODPROOF_CLIENT)

@@ -1,10 +1,13 @@
 # Most of CI's time is compiling, so only the rooms where the program spends its time get the
 # optimiser's full attention.
-set(PODPROOF_GLUE_ROOMS cli client report scenario)
+set(PODPROOF_GLUE_ROOMS cli client node-agent report scenario)
 set(PODPROOF_HOT_ROOMS ir search)
 if(PODPROOF_FUZZ)
   list(APPEND PODPROOF_HOT_ROOMS pod)
 endif()
+
+set(PODPROOF_WARNINGS
+  -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PODPROOF_WERROR}>:-Werror>)
 
 if(PODPROOF_SANITIZE)
   file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
@@ -46,8 +49,7 @@ function(podproof_room name)
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
   list(TRANSFORM ROOM_USES PREPEND podproof_)
   target_link_libraries(podproof_${name} PUBLIC ${ROOM_USES} ${ROOM_LINKS})
-  target_compile_options(podproof_${name} PRIVATE
-    -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PODPROOF_WERROR}>:-Werror>)
+  target_compile_options(podproof_${name} PRIVATE ${PODPROOF_WARNINGS})
   podproof_optimise(podproof_${name} ${name})
 endfunction()
 
