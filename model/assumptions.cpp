@@ -64,6 +64,12 @@ std::vector<Property> assumptions() {
       {"phase-only-advances", assumption,
        "The phase goes from Pending through Running to Succeeded, or to Failed.", nullptr,
        phaseOnlyAdvances},
+      {"success-is-final", assumption, "A pod that is shown as Succeeded never becomes Failed.",
+       nullptr,
+       [](const Config&, const Transition& t) {
+         return implies(stays(t) && t.before.api.status.phase == Phase::Succeeded,
+                        t.after.api.status.phase != Phase::Failed);
+       }},
       {"failed-means-one-failed", assumption,
        "In a Failed pod no container is shown running, and one is shown failed.",
        failedMeansOneFailed},

@@ -93,6 +93,16 @@ void addLossSteps(const Config& m, Steps& steps) {
                   record.exit = Exit::none;
                   s.node.lostRecord = true;
                 });
+
+    steps.may({named(m, "runtime.write-off", i), actor::runtime,
+               about(m, "is asked to stop {}, of which it lost track, and records an exit", i)},
+              [&m, i](State& s) {
+                Record& record = s.node.runtime.containers[i];
+                require(m.allows(Fault::lostRecords) && record.state == Recorded::unknown &&
+                        s.kubelet.worker.round.in(Round::acting, Round::stopping));
+                record.state = Recorded::exited;
+                record.exit = Exit::rebooted;
+              });
   }
 }
 

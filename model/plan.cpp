@@ -43,7 +43,10 @@ class Planner {
 
   void planSandbox() {
     const auto needsRun = [&](std::size_t i) {
-      return !(m.policy(i) == Policy::OnFailure && record(i).exited() && isZero(record(i).exit));
+      const Bool hasNoCode = record(i).state.in(Recorded::created, Recorded::unknown);
+      const Bool succeeded = (record(i).exited() && isZero(record(i).exit)) ||
+                             (hasNoCode && !m.has(Switch::successNeedsExit));
+      return !(m.policy(i) == Policy::OnFailure && succeeded);
     };
     const Bool anyBegan = anyOf(seen_.containers, [&](const Record& any) {
       return any.exists() && !(m.has(Switch::unstartedGetsSandbox) &&
@@ -72,7 +75,7 @@ class Planner {
   Bool planInitContainers() {
     if (m.inits().empty()) return true;
     Bool initialized = anyOf(m.apps(), [&](std::size_t i) {
-      return record(i).running() ||
+      return (m.has(Switch::runningAppEndsInit) && record(i).running()) ||
              (m.has(Switch::sidecars) && record(i).state == Recorded::created &&
               implies(m.has(Switch::initJudgedInSandbox), record(i).inSandbox));
     });

@@ -1,4 +1,4 @@
-// The container runtime: the worker's calls to it, the processes in it, and the removal of records.
+// The container runtime: the worker's calls to it, and the processes in it.
 #include <algorithm>
 
 #include "model/steps.hpp"
@@ -29,11 +29,10 @@ Bool isNextToStart(const State& s, std::size_t i) {
 /// Without budgets the IDs come round again. A stale copy that still has the new one is given an ID
 /// that is kept for that, since a real ID is never reused.
 Count nextInstance(const Config& m, State& s, std::size_t i) {
-  const bool comesRound = !m.bounds.countLimit && (!m.bounds.restarts || !m.bounds.mostFaults());
-  const int last = m.countLimit() - (comesRound ? 1 : 0);
+  const int last = lastInstance(m);
   const Count& current = s.node.containers[i].instance;
   Count next = pick(current < last, incremented(current, last), 1);
-  if (!comesRound) return next;
+  if (last == m.countLimit()) return next;
   Worker& worker = s.kubelet.worker;
   const auto retire = [&](Count& id) { id = pick(id == next, m.countLimit(), id); };
   for (Status* status : {&s.api.status, &s.manager.cache.status, &s.manager.writer.status,
@@ -53,7 +52,8 @@ void create(const Config& m, State& s, std::size_t i) {
       s.node.lostRecord || (record.state == Recorded::created && record.previous != Exit::none);
   Record fresh;
   fresh.state = Recorded::created;
-  fresh.previous = record.exit;
+  const Bool looksExited = record.state == Recorded::created && !m.has(Switch::createdIsWaiting);
+  fresh.previous = pick(looksExited, Exit::invented, record.exit);
   fresh.restarts = step.restarts;
   fresh.instance = truth.instance;
   fresh.inSandbox = true;
@@ -250,52 +250,12 @@ void addExitSteps(const Config& m, Steps& steps, std::size_t i) {
              stops(Exit::error));
 }
 
-Bool evicted(const State& s) {
-  return s.kubelet.worker.evicted || s.kubelet.informer.pod.reason == Reason::Evicted;
-}
-
-/// Whether the records of all exited containers may go, the newest too.
-Bool removesAllRecords(const Config& m, const State& s) {
-  const Worker& worker = s.kubelet.worker;
-  const Informer& informer = s.kubelet.informer;
-
-  if (m.has(Switch::workerStages)) {
-    const Bool stopped = worker.stage.in(Stage::terminated, Stage::finished);
-    return (evicted(s) && implies(m.has(Switch::recordsKeptUntilStopped), stopped)) ||
-           (worker.deleted && stopped);
-  }
-  const Bool looksQuiet = quiet(m, kubeletsStatus(m, s)) || allOf(m.apps(), [&](std::size_t i) {
-                            return !s.node.runtime.containers[i].running();
-                          });
-  return evicted(s) || informer.known == Known::removed ||
-         (m.has(Switch::deleteWaitsForContainers) && informer.pod.deleted && looksQuiet);
-}
-
-void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
-  steps.may(
-      {named(m, "kubelet.prune", i), actor::kubelet,
-       about(m, "removes the record of an earlier run of {}", i)},
-      [&m, i](State& s) {
-        Record& record = s.node.runtime.containers[i];
-        require(record.previous != Exit::none && (record.exited() || removesAllRecords(m, s)));
-        record.previous = Exit::none;
-        s.node.lostRecord = s.node.lostRecord || (!record.exited() && !record.running());
-      });
-
-  steps.must(
-      {named(m, "kubelet.remove", i), actor::kubelet, about(m, "removes the records of {}", i)},
-      [&m, i](State& s) {
-        Record& record = s.node.runtime.containers[i];
-        require(record.exists() && !record.running() && removesAllRecords(m, s));
-        // An instance that is being started is too young for the garbage collector.
-        require(s.kubelet.worker.plan.containers[i].start != Starting::launch);
-        ir::clear(record);
-        s.node.containers[i].logged = 0;
-        s.node.lostRecord = s.node.lostRecord || evicted(s);
-      });
-}
-
 }  // namespace
+
+int lastInstance(const Config& m) {
+  const bool comesRound = !m.bounds.countLimit && (!m.bounds.restarts || !m.bounds.mostFaults());
+  return m.countLimit() - (comesRound ? 1 : 0);
+}
 
 void endProcess(State& s, std::size_t i, const Sym<Exit>& exit) {
   Record& record = s.node.runtime.containers[i];

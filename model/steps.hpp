@@ -112,6 +112,11 @@ void addRuntimeSteps(const Config& m, Steps& steps);
 void endProcess(State& s, std::size_t container, const Sym<Exit>& exit);
 /// Ends a round of the worker in which nothing is left to do.
 void finishActing(State& s);
+/// The highest container ID that a new instance gets.
+int lastInstance(const Config& m);
+
+// removal.cpp
+void addRemovalSteps(const Config& m, Steps& steps, std::size_t container);
 
 // probes.cpp
 void addProbeSteps(const Config& m, Steps& steps);

@@ -38,8 +38,10 @@ void dispatchWork(const Config& m, State& s) {
          [&] { callManager(m, s, Call(CallKind::terminate, pod)); });
   }).otherwise([&] {
     s.kubelet.worker.stage = Stage::sync;
-    // Nothing replaces a waiting request to kill.
-    when(s.kubelet.worker.kill.reason == Reason::none, [&] { queueUpdate(s); });
+    // Nothing replaces a request to kill while it waits.
+    const Worker& worker = s.kubelet.worker;
+    const Bool killIsTaken = worker.round == Round::taken && worker.takenAs == Stage::terminating;
+    when(worker.kill.reason == Reason::none || killIsTaken, [&] { queueUpdate(s); });
   });
 }
 
