@@ -39,15 +39,18 @@ class Runtime:
         options = [*CHANNEL_OPTIONS, ("grpc.use_local_subchannel_pool", 1)]
         self._channel = grpc.insecure_channel(f"unix:{RUNTIME_SOCKET}", options)
 
-    def forward(self, method: str, request: bytes, timeout: float = 120) -> bytes:
-        """Raises grpc.RpcError."""
-        return bytes(self._channel.unary_unary(method)(request, timeout=timeout))
+    def forward(self, method: str, request: bytes, caller: Any) -> bytes:
+        """Raises grpc.RpcError or grpc.FutureCancelledError. The call ends if the caller's does."""
+        timeout = min(caller.time_remaining(), 600)
+        reply = self._channel.unary_unary(method).future(request, timeout=timeout)
+        caller.add_callback(reply.cancel)
+        return bytes(reply.result())
 
     def call(self, method: str, identifier: str) -> bool:
         """Calls a method whose request is one id, as crictl does. Returns whether it succeeded."""
         request = wrappers_pb2.StringValue(value=identifier).SerializeToString()
         try:
-            self.forward("/runtime.v1.RuntimeService/" + method, request, 30)
+            self._channel.unary_unary("/runtime.v1.RuntimeService/" + method)(request, timeout=30)
         except grpc.RpcError:
             return False
         return True

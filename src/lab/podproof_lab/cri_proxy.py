@@ -48,11 +48,16 @@ class CriProxy(grpc.GenericRpcHandler):  # type: ignore[misc]
             if fate is not Fate.PASS:
                 context.abort(grpc.StatusCode.UNKNOWN, "failed by podproof-lab")
             try:
-                reply = self._runtime.forward(method, request, min(context.time_remaining(), 600))
-            except grpc.RpcError as error:
-                context.abort(error.code(), error.details())
+                reply = self._runtime.forward(method, request, context)
+            except (grpc.RpcError, grpc.FutureCancelledError) as error:
+                failed: Any = error
+                cancelled = isinstance(error, grpc.FutureCancelledError)
+                code = grpc.StatusCode.CANCELLED if cancelled else failed.code()
+                if subject:
+                    self._truth.note("error", subject, method=kind, code=code.name)
+                context.abort(code, "" if cancelled else failed.details())
             if subject and kind in (gates.RUN_SANDBOX, gates.CREATE):
                 self._truth.add(replace(subject, id=cri.text(reply, 1)))
             elif subject and kind == gates.REMOVE:
-                self._truth.note("remove", subject.id)
+                self._truth.note("remove", subject)
         return reply

@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import checker
+from . import checker, gates
 from .batch import Batch, pod_name
 from .cases import Case, simpler
 from .cluster import Cluster
@@ -22,6 +22,7 @@ class Outcome:
     case: Case
     stream: Path
     pod: str
+    faults: list[str]
     # An entry of explain's `pods`.
     finding: Json
 
@@ -38,21 +39,19 @@ class Fuzzer:
         batch = Batch(
             self.cluster, next(n for n in names if not (folder / f"{n}.jsonl").exists()), cases
         )
-        for index, case in enumerate(cases):
-            batch.recording.note(
-                "case", pod=pod_name(index), faults=case.faults(), case=case.to_json()
-            )
         batch.run()
+        actions = batch.recording.actions()
+        faults = [_faults(case, pod_name(i), actions) for i, case in enumerate(cases)]
+        for i, case in enumerate(cases):
+            batch.recording.note("case", pod=pod_name(i), faults=faults[i], case=case.to_json())
         stream = batch.recording.save()
-        return [self._explain(case, stream, pod_name(i)) for i, case in enumerate(cases)]
+        return [self._explain(case, stream, pod_name(i), faults[i]) for i, case in enumerate(cases)]
 
-    def _explain(self, case: Case, stream: Path, pod: str) -> Outcome:
-        """Only the faults that the lab caused may explain the pod."""
-        options = ["--kubelet", self.release, "--pod", pod, "--time", self.seconds_per_pod]
-        options += ["--control-plane", self._control_plane()]
-        faults = ",".join(case.faults()) or "none"
-        report = checker.ask(checker.INSIDE, "explain", stream, *options, "--faults", faults)
-        return Outcome(case, stream, pod, report["pods"][0])
+    def _explain(self, case: Case, stream: Path, pod: str, faults: list[str]) -> Outcome:
+        options = ["--kubelet", self.release, "--control-plane", self._control_plane()]
+        options += ["--pod", pod, "--faults", ",".join(faults) or "none"]
+        report = checker.ask(checker.INSIDE, "explain", stream, *options, "--time", self.seconds_per_pod)
+        return Outcome(case, stream, pod, faults, report["pods"][0])
 
     def _control_plane(self) -> str:
         version = self.cluster.control_plane.version
@@ -74,6 +73,17 @@ class Fuzzer:
             rejected = min(still, key=lambda outcome: outcome.case.size())
             say(f"shrunk to {len(rejected.case.events + rejected.case.node_events)} events")
         return rejected
+
+
+def _faults(case: Case, pod: str, actions: list[Json]) -> list[str]:
+    """Only faults that the lab caused, or saw in containerd's answers, may explain a pod."""
+    faults = set(case.faults())
+    failed = {a["method"] for a in actions if (a["action"], a.get("pod")) == ("container-error", pod)}
+    if failed & {gates.CREATE, gates.START}:
+        faults.add("failed-start")
+    if gates.CREATE in failed and "reboot" in faults:
+        faults.add("lost-records")  # containerd loses track of a half-made container
+    return sorted(faults)
 
 
 def keep(outcome: Outcome) -> Path:

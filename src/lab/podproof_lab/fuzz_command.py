@@ -54,7 +54,7 @@ def run(options: argparse.Namespace) -> int:
                     {
                         "case": str(options.out / keep(outcome).relative_to(OUT)),
                         "recording": str(options.out / outcome.stream.relative_to(OUT)),
-                        "faults": outcome.case.faults(),
+                        "faults": outcome.faults,
                         "explain": outcome.finding,
                     }
                 )

@@ -209,7 +209,7 @@ class Player:
         self._expect(self._calls.waiting([gates.REMOVE], label), "the kubelet asked for no removal")
         while call := self._calls.next([gates.REMOVE], MOMENT, label):
             self._calls.release(call)
-            if self._step.action == "kubelet.prune":
+            if self._step.action != "kubelet.remove":
                 return
 
     # Containers and probes.

@@ -33,7 +33,7 @@ class Answerer(http_service.Handler):
             answer = self.server.answers[self.path] if alive else "error"
             if asked and alive and self.server.given.get((asked.id, kind)) != answer:
                 self.server.given[asked.id, kind] = answer
-                self.server.truth.note("probe", asked.id, probe=kind, answer=answer)
+                self.server.truth.note("probe", asked, probe=kind, answer=answer)
             if answer in REDIRECTS:
                 return self.answer(302, {"Location": f"http://{REDIRECTS[answer]}:{PROBE_PORT}/"})
             self.answer(200 if answer == "ok" else 500, {})

@@ -22,6 +22,7 @@ NO_CONTROLLER = "the lab runs no DaemonSet or ReplicaSet controller"
 IMPOSSIBLE = {
     "node.shut-down": "a graceful shutdown needs systemd-logind, which the lab does not run",
     "runtime.lose-track": "containerd cannot be made to report a container's state as unknown",
+    "runtime.write-off": "containerd has not lost track of the container",
     "node-controller.mark-stopped": "only the model's `reference` has this step",
     "clock.skewed": "the node and the control plane share one clock",
     "clock.min-ready": NO_CONTROLLER,
@@ -113,6 +114,7 @@ def container_moves(action: str, label: str) -> list[Move] | None:
         "container.stop-cleanly": [move("exit_on_term", label, 0)],
         "container.killed": [move("exit_on_term", label, EXIT_CODES["error"][1])],
         "kubelet.prune": [move("allow_removal", label)],
+        "kubelet.remove-newest": [move("allow_removal", label)],
         "kubelet.remove": [move("allow_removal", label)],
         "runtime.lose": [move("remove_containers", label)],
     }.get(action)

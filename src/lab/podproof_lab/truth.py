@@ -28,14 +28,14 @@ class Truth:
         self.instances: dict[str, Instance] = {}
         self._running: set[str] = set()
         self._ended: set[str] = set()
-        self._events: list[tuple[str, str, str, Json]] = []
+        self._events: list[tuple[str, str, Instance | str, Json]] = []
 
     def add(self, instance: Instance) -> None:
         self.instances[instance.id] = instance
-        self.note("create", instance.id)
+        self.note("create", instance)
 
-    def note(self, what: str, identifier: str, **details: object) -> None:
-        self._events.append((now(), what, identifier, details))
+    def note(self, what: str, instance: Instance, **details: object) -> None:
+        self._events.append((now(), what, instance, details))
 
     def follow(self, lines: Iterable[bytes]) -> None:
         """Reads the output of `ctr events`."""
@@ -73,8 +73,9 @@ class Truth:
     def actions(self, namespace: str) -> list[Json]:
         """As a recording has them."""
         actions = []
-        for time, what, identifier, details in list(self._events):
-            owner = self.instances.get(identifier)
+        for time, what, subject, details in list(self._events):
+            # A sandbox starts before its id is known.
+            owner = self.instances.get(subject) if isinstance(subject, str) else subject
             if owner is None or owner.namespace != namespace:
                 continue
             kind = ("container-" if owner.container else "sandbox-") + what
