@@ -183,6 +183,10 @@ void addTerminationSteps(const Config& m, Steps& steps) {
             [](State& s) {
               const Worker& worker = s.kubelet.worker;
               require(worker.round == Round::acting && worker.stage == Stage::terminating);
+              // The runtime's calls ignore the cancellation, so what is created is also started.
+              require(allOf(worker.plan.containers, [](const ContainerPlan& step) {
+                return step.start != Starting::launch;
+              }));
               endRound(s);
             });
 }
