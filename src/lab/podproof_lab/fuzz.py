@@ -50,7 +50,9 @@ class Fuzzer:
     def _explain(self, case: Case, stream: Path, pod: str, faults: list[str]) -> Outcome:
         options = ["--kubelet", self.release, "--control-plane", self._control_plane()]
         options += ["--pod", pod, "--faults", ",".join(faults) or "none"]
-        report = checker.ask(checker.INSIDE, "explain", stream, *options, "--time", self.seconds_per_pod)
+        report = checker.ask(
+            checker.INSIDE, "explain", stream, *options, "--time", self.seconds_per_pod
+        )
         return Outcome(case, stream, pod, faults, report["pods"][0])
 
     def _control_plane(self) -> str:
@@ -78,7 +80,9 @@ class Fuzzer:
 def _faults(case: Case, pod: str, actions: list[Json]) -> list[str]:
     """Only faults that the lab caused, or saw in containerd's answers, may explain a pod."""
     faults = set(case.faults())
-    failed = {a["method"] for a in actions if (a["action"], a.get("pod")) == ("container-error", pod)}
+    failed = {
+        a["method"] for a in actions if (a["action"], a.get("pod")) == ("container-error", pod)
+    }
     if failed & {gates.CREATE, gates.START}:
         faults.add("failed-start")
     if gates.CREATE in failed and "reboot" in faults:

@@ -65,10 +65,15 @@ class Lockstep:
     def called_since(self, moment: float, kinds: Collection[str]) -> bool:
         return any(call.arrived > moment and call.kind in kinds for call in list(self.calls))
 
+    def catch_relist(self) -> Call | None:
+        """A relist that is held before a round ends begins no other, unless it finds a change."""
+        return poll(
+            lambda: self._relist if self._relist and not self._relist.fate else None, 3, 0.01
+        )
+
     def relist(self) -> None:
         """Lets the kubelet look at the runtime once. It asks again a second after each look."""
-        call = poll(lambda: self._relist if self._relist and not self._relist.fate else None, 5)
-        if call:
+        if call := self.catch_relist():
             self.release(call)
             time.sleep(MOMENT)
 

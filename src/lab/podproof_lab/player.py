@@ -16,7 +16,7 @@ from .trace import Step
 
 ADMITS = "podproof.test/admits"
 # The kubelet's own periods, in seconds, with some room.
-PERIODIC_PASS, EVICTION_PASSES, BACK_OFF = 12, 45, 45
+PERIODIC_PASS, EVICTION_PASSES, BACK_OFF, COLLECTION = 12, 45, 45, 65
 # The fields by which a write is recognised as the trace's.
 TELLING = (".phase", ".reason", "status.ready", ".state", ".exit")
 
@@ -62,6 +62,8 @@ class Player:
             poll(self._informer_is_current, 2)
         self._calls.hold(gates.WATCH, entry.holds_watch)
         self._recording.note("step", step=entry.step.number, name=entry.step.action)
+        if entry.moves and entry.step.actor == "pod worker":
+            self._calls.catch_relist()
         for move in entry.moves:
             getattr(self, move.name)(*move.arguments)
         if entry.step.changes("node.runtime") and not entry.step.action.startswith("worker."):
@@ -183,8 +185,7 @@ class Player:
     def start(self, label: str) -> None:
         self.allow(gates.START, label)
         self._started[label] = time.monotonic()
-        if self._step.changes("node.containers"):
-            self._expect(poll(lambda: self._puppet.running(label), 5), f"{label} did not start")
+        self._expect(poll(lambda: self._puppet.running(label), 5), f"{label} did not start")
 
     def break_start(self, label: str) -> None:
         self._puppet.set_startable(label, False)
@@ -201,6 +202,11 @@ class Player:
             last = call.kind == gates.STOP_SANDBOX
             call = self._calls.next([gates.STOP, gates.STOP_SANDBOX], MOMENT if last else 2)
         self.pause()
+
+    def await_collector(self, label: str) -> None:
+        """A relist would ask for the removal, but also wake a worker that is to see it done."""
+        if not self._calls.waiting(gates.WORKER_CALLS):
+            self._calls.next([gates.REMOVE], COLLECTION, label)
 
     def allow_removal(self, label: str) -> None:
         for _ in range(5):
@@ -365,10 +371,12 @@ class Player:
         self._recording.preempt()
         self._await_kill("Preempting")
 
-    def pass_deadline(self) -> None:
-        time.sleep(2)  # startTime has whole seconds
-        self._puppet.pass_deadline()
-        self._expect(not self._calls.holds(gates.WATCH), "the deadline is behind held events")
+    def await_deadline(self) -> None:
+        """The kubelet counts from its first status."""
+        seconds = self._puppet.manifest["spec"]["activeDeadlineSeconds"]
+        left = next(iter(self._calls.calls)).arrived + seconds - time.monotonic()
+        time.sleep(max(0, left + 2))
+        self._expect(left > 0, "the deadline passed before this step")
 
     def age_containers(self) -> None:
         """From 1.35 a new kubelet trusts containers that are 10 s older than itself."""

@@ -46,7 +46,7 @@ class Puppet:
             self._prepare(each, (on_term or {}).get(each.label, usual))
         specs = [(each.role, self._spec(each)) for each in shape.containers]
         gates = {"readinessGates": [{"conditionType": GATE}]} if shape.readiness_gate else {}
-        self._manifest = recording.manifest(
+        self.manifest = recording.manifest(
             name,
             shape.policy,
             *(c for role, c in specs if role == "app"),
@@ -106,9 +106,9 @@ class Puppet:
     def create(self) -> None:
         if self.shape.static:
             self.recording.note("add-static-pod", pod=self.name)
-            self._file.write_text(json.dumps(self._manifest))
+            self._file.write_text(json.dumps(self.manifest))
         else:
-            self.uid = self.recording.create(self._manifest)["metadata"]["uid"]
+            self.uid = self.recording.create(self.manifest)["metadata"]["uid"]
 
     def exit(self, label: str, code: int) -> None:
         """If the container does not run, its next run ends at once."""
@@ -151,8 +151,8 @@ class Puppet:
         self.set_finalizer(False)
         self.recording.delete(self.name, 0)
         metadata = {"name": self.name}
-        spec = self._manifest["spec"] | {"nodeName": "elsewhere"}
-        self.recording.create(self._manifest | {"metadata": metadata, "spec": spec})
+        spec = self.manifest["spec"] | {"nodeName": "elsewhere"}
+        self.recording.create(self.manifest | {"metadata": metadata, "spec": spec})
 
     def remove_manifest(self) -> None:
         if self._file.exists():

@@ -16,7 +16,7 @@ from .observed import Observation
 from .player import ADMITS, Player
 from .puppet import Puppet
 from .recording import Recording
-from .schedule import Entry
+from .schedule import Entry, deadline
 from .support import Json, now, say
 from .trace import Trace
 
@@ -38,6 +38,8 @@ class Reproduction:
     def attempt(self, number: int) -> Json:
         recording = Recording(self.cluster, self._unused_name())
         spec: Json = {}
+        if seconds := deadline(self.trace):
+            spec["activeDeadlineSeconds"] = seconds
         if any(entry.step.action == "informer.reject" for entry in self.schedule):
             spec["nodeSelector"] = {ADMITS: "yes"}
             self.cluster.label_node(ADMITS, "yes")

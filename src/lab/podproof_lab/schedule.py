@@ -24,6 +24,7 @@ IMPOSSIBLE = {
     "runtime.lose-track": "containerd cannot be made to report a container's state as unknown",
     "runtime.write-off": "containerd has not lost track of the container",
     "node-controller.mark-stopped": "only the model's `reference` has this step",
+    "worker.cancel": "the worker gives up only while it waits for volumes, which cannot be held",
     "clock.skewed": "the node and the control plane share one clock",
     "clock.min-ready": NO_CONTROLLER,
     "controller.recheck": NO_CONTROLLER,
@@ -31,8 +32,8 @@ IMPOSSIBLE = {
 }
 # The kubelet takes these by itself, without a call that could be held.
 OWN_STEPS = (
-    *("loop.dispatch", "worker.take", "worker.report-stopped", "worker.mark-stopped"),
-    *("worker.finish", "worker.cancel", "worker.back-off", "kubelet.end-back-off", "housekeeping."),
+    *("loop.dispatch", "worker.report-stopped", "worker.mark-stopped"),
+    *("worker.finish", "worker.back-off", "kubelet.end-back-off", "housekeeping."),
     *("probe.readiness-seed", "probe.startup-seed", "probe.readiness-announce"),
     *("probe.startup-announce", "probe.readiness-late", "probe.give-up", "probe.exit"),
 )
@@ -63,6 +64,7 @@ class Entry:
 
 
 PLAIN_MOVES = {
+    "worker.take": [move("touch")],
     "pleg.relist": [move("relist", 4)],
     "worker.create-sandbox": [move("allow", gates.RUN_SANDBOX, "")],
     "worker.stop-sandbox": [move("allow", gates.STOP_SANDBOX, "")],
@@ -79,7 +81,7 @@ PLAIN_MOVES = {
     "client.flip-gate": [move("flip_gate")],
     "client.read-pods": [move("read_pods")],
     "node.remove-manifest": [move("remove_manifest")],
-    "node.pass-deadline": [move("pass_deadline")],
+    "node.pass-deadline": [move("await_deadline")],
     "node.reboot": [move("reboot")],
     "node.power-off": [move("reboot")],
     "kubelet.restart": [move("age_containers"), move("kill_kubelet")],
@@ -100,10 +102,9 @@ PLAIN_MOVES = {
 
 
 def container_moves(action: str, label: str) -> list[Move] | None:
-    create, start = move("allow", gates.CREATE, label), move("start", label)
+    create = move("allow", gates.CREATE, label)
     return {
         "worker.create": [create],
-        "worker.start": [create, start],
         "worker.start-too-late": [create, move("allow", gates.START, label)],
         "worker.fail-create": [move("refuse", gates.CREATE, label)],
         "worker.leave-created": [create, move("refuse", gates.START, label)],
@@ -114,8 +115,6 @@ def container_moves(action: str, label: str) -> list[Move] | None:
         "container.stop-cleanly": [move("exit_on_term", label, 0)],
         "container.killed": [move("exit_on_term", label, EXIT_CODES["error"][1])],
         "kubelet.prune": [move("allow_removal", label)],
-        "kubelet.remove-newest": [move("allow_removal", label)],
-        "kubelet.remove": [move("allow_removal", label)],
         "runtime.lose": [move("remove_containers", label)],
     }.get(action)
 
@@ -142,6 +141,16 @@ def derive(trace: Trace) -> list[Entry]:
     return entries
 
 
+def deadline(trace: Trace) -> int | None:
+    """An activeDeadlineSeconds that the steps before the trace's deadline do not use up."""
+    seconds = 4
+    for step in trace.steps:
+        if step.action == "node.pass-deadline":
+            return seconds
+        seconds += 15 if step.action in RESTARTS + KILLS else 5 if step.action in SYNCS else 1
+    return None
+
+
 def _moves(trace: Trace, index: int) -> list[Move] | None:
     step = trace.steps[index]
     label = trace.shape.label(step.container)
@@ -159,15 +168,22 @@ def _moves(trace: Trace, index: int) -> list[Move] | None:
         # The kubelet has no statistics, and so no storage limits, for a pod in which nothing runs.
         runs = any(n.endswith(".lastRun") and v == "running" for n, v in step.before.items())
         return [move("overfill" if runs else "fill_disk")]
-    if step.action == "worker.start" and _record(step) != "none" and not step.changes("node.cont"):
-        return []
-    moves = PLAIN_MOVES.get(step.action) or container_moves(step.action, label)
-    planned = step.before.get(f"kubelet.worker.plan.containers[{step.container}].start")
-    return moves[1:] if moves and step.action == "worker.start" and planned == "launch" else moves
+    if step.action.startswith("kubelet.remove"):
+        idle = step.before.get("kubelet.worker.round") in ("idle", "taken")
+        syncs_again = any(later.action in SYNCS for later in trace.steps[index:])
+        return [move("await_collector", label)] * (idle and syncs_again) + [move("allow_removal", label)]
+    if step.action == "worker.start":
+        return _start_moves(step, label)
+    return PLAIN_MOVES.get(step.action) or container_moves(step.action, label)
 
 
-def _record(step: Step) -> str:
-    return step.before.get(f"node.runtime.containers[{step.container}].state", "none")
+def _start_moves(step: Step, label: str) -> list[Move]:
+    planned = step.before[f"kubelet.worker.plan.containers[{step.container}].start"]
+    create = [] if planned == "launch" else [move("allow", gates.CREATE, label)]
+    if step.changes("node.containers"):
+        return [*create, move("start", label)]
+    # The sandbox or the record is gone, and the call fails.
+    return create or [move("allow", gates.START, label)]
 
 
 def _since_last_sync(steps: list[Step], index: int) -> list[Step]:
@@ -180,10 +196,14 @@ def _sync_moves(steps: list[Step], index: int) -> list[Move]:
     step, earlier = steps[index], _since_last_sync(steps, index)
     if earlier and earlier[0].action == "informer.add":
         return [move("await_first_sync")]
-    reasons = ("node.runtime", "node.pastDeadline", "kubelet.worker.stage", "kubelet.worker.kill")
+    reasons = (
+        "node.runtime",
+        "kubelet.worker.stage",
+        "kubelet.worker.kill",
+        "kubelet.informer.pod.deleted",
+    )
     woken = any(
-        s.changes(*reasons, "kubelet.informer.pod.deleted") or s.action.startswith("probe.")
-        for s in earlier
+        s.changes(*reasons) or s.action.startswith(("probe.", "worker.take")) for s in earlier
     )
     moves = [] if woken else [move("touch")]
     if step.before.get("kubelet.worker.fresh") == "true":
@@ -193,14 +213,22 @@ def _sync_moves(steps: list[Step], index: int) -> list[Move]:
 
 
 def _why_not_late(steps: list[Step], index: int) -> str:
+    """A worker makes no call before its first sync, or before it takes the pod for a new stage."""
+    if steps[index].action not in (*SYNCS, "worker.take"):
+        return ""
     earlier = _since_last_sync(steps, index)
-    if steps[index].action not in SYNCS or not earlier or earlier[0].action != "informer.add":
-        return ""
-    seen = ("node.runtime", "kubelet.worker", "kubelet.informer.pod.deleted", "node.pastDeadline")
-    between = [s.number for s in earlier[1:] if s.changes(*seen) and s.action != "worker.take"]
-    if not between:
-        return ""
-    return f"a new worker syncs without a call that could be held, so before step {between[0]}"
+    if earlier and earlier[0].action == "informer.add":
+        seen = ("node.runtime", "kubelet.worker.stage", "kubelet.worker.kill", "node.pastDeadline")
+        if early := [s for s in earlier[1:] if s.changes(*seen, "kubelet.informer.pod.deleted")]:
+            return f"a new worker syncs at once, so before step {early[0].number}"
+    staged = False
+    for step in earlier if steps[index].action != "worker.report" else ():
+        staged = staged or (step.actor == "pod worker" and step.changes("kubelet.worker.stage"))
+        if staged and step.changes("kubelet.informer.pod.terminalPhase"):
+            return (
+                f"the worker takes the pod for its next stage at once, so before step {step.number}"
+            )
+    return ""
 
 
 def _begins_send(step: Step) -> bool:
@@ -223,7 +251,7 @@ def _cause(steps: list[Step], change: int) -> int:
         step = steps[index]
         if step.changes(*CACHE) or step.action in RESTARTS:
             break
-        if step.action in (*KILLS, "node.pass-deadline") or step.changes("kubelet.worker.stage"):
+        if step.action in KILLS or step.changes("kubelet.worker.stage"):
             return index
         if step.changes("kubelet.informer.pod.deleted", "kubelet.informer.known"):
             return index
