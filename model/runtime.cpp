@@ -169,6 +169,15 @@ void addStartSteps(const Config& m, Steps& steps, std::size_t i) {
         endStart(s, i, true);
       });
 
+  steps.fault(Fault::failedStart,
+              {named(m, "runtime.abort-start", i), actor::runtime,
+               about(m, "gives up starting {}, for a kubelet that has gone", i)},
+              [=, &m](State& s) {
+                require(m.allows(Fault::kubeletRestart) && stage(s) != Starting::launch &&
+                        s.node.runtime.containers[i].state == Recorded::created);
+                recordStartError(s, i);
+              });
+
   // containerd records such an instance as exited with 128; other runtimes leave it created.
   for (const bool recorded : {true, false}) {
     steps.fault(
