@@ -4,12 +4,11 @@ import json
 import random
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 
 from . import gates
 from .puppet import IGNORES_TERM
 from .shape import PROBE_KINDS
-from .support import Json, LabError
+from .support import Json
 
 SECONDS = 22
 # Each action, with its weight and the model's faults that it stands for.
@@ -152,35 +151,3 @@ def simpler(case: Case) -> Iterator[Case]:
             pod = case.pod | {"containers": [bare if c is each else c for c in containers]}
             events = tuple(e for e in case.events if (e.container, e.kind) != (name, kind))
             yield replace(case, pod=pod, events=events)
-
-
-def read(path: Path) -> Case:
-    place = "the top"
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["podproofCase"] != 1:
-            raise LabError(f"{path}: podproofCase: needs a newer podproof; this reads version 1")
-        place = "pod"
-        pod = stored["pod"] | {"restartPolicy": str(stored["pod"]["restartPolicy"])}
-        pod["containers"] = [{"role": "app"} | c for c in pod["containers"]]
-        names = [str(c["name"]) for c in pod["containers"]]
-        place = "onTerm"
-        on_term = {name: int(code) for name, code in dict(stored.get("onTerm", {})).items()}
-        place, events = "events", []
-        for index, fields in enumerate(stored["events"]):
-            place, event = f"events[{index}]", Event(**fields)
-            for given, valid in (
-                (event.action, [*POD_ACTIONS, *NODE_ACTIONS]),
-                (event.container or names[0], names),
-            ):
-                if given not in valid:
-                    raise ValueError(f"unknown {given!r}; valid choices: {', '.join(valid)}")
-            events.append(replace(event, at=float(event.at), value=int(event.value)))
-    except OSError as error:
-        raise LabError(f"{path}: {error.strerror}") from error
-    except KeyError as error:
-        raise LabError(f"{path}: {place}: {error} is missing") from error
-    except (ValueError, TypeError, IndexError) as error:
-        raise LabError(f"{path}: {place}: {error}") from error
-    on_node = tuple(e for e in events if e.action in NODE_ACTIONS)
-    return Case(pod, on_term, tuple(e for e in events if e not in on_node), on_node)

@@ -1,11 +1,12 @@
 """etcd, kube-apiserver and single controllers, and an administrator's access to them."""
 
+import contextlib
 import http.client
 import json
 import secrets
 import ssl
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .daemons import Daemons, Version
@@ -150,17 +151,18 @@ class ControlPlane:
             "127.0.0.1", API_PORT, context=self._tls, timeout=timeout
         )
 
+    @contextlib.contextmanager
     def _request(
         self, method: str, path: str, body: Json | None = None, timeout: float | None = 60
-    ) -> http.client.HTTPResponse:
+    ) -> Iterator[http.client.HTTPResponse]:
         headers = {
             "Authorization": "Bearer " + self.tokens["admin"],
             "Content-Type": STRATEGIC_MERGE if method == "PATCH" else "application/json",
             "User-Agent": "podproof-lab",
         }
-        connection = self.connect(timeout)
-        connection.request(method, path, None if body is None else json.dumps(body), headers)
-        return connection.getresponse()
+        with contextlib.closing(self.connect(timeout)) as connection:
+            connection.request(method, path, None if body is None else json.dumps(body), headers)
+            yield connection.getresponse()
 
     def api(self, method: str, path: str, body: Json | None = None) -> Json:
         """Raises ApiError, except for a DELETE of what is gone already."""

@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from . import cases, checker, launch
+from . import case_file, cases, checker, launch
 from .layout import OUT
 from .support import FINE, FOUND, INCONCLUSIVE, Json, printable, say
 
@@ -25,7 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     program = checker.locate()
-    given = cases.read(options.case) if options.case else None
+    given = case_file.read(options.case) if options.case else None
     if options.kubelet:
         checker.ask(program, "list", "switches", "--kubelet", options.kubelet)
 

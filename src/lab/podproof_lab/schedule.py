@@ -22,6 +22,7 @@ NO_CONTROLLER = "the lab runs no DaemonSet or ReplicaSet controller"
 IMPOSSIBLE = {
     "node.shut-down": "a graceful shutdown needs systemd-logind, which the lab does not run",
     "runtime.lose-track": "containerd cannot be made to report a container's state as unknown",
+    "runtime.abort-start": "containerd cannot be held in the middle of a start",
     "runtime.write-off": "containerd has not lost track of the container",
     "node-controller.mark-stopped": "only the model's `reference` has this step",
     "worker.cancel": "the worker gives up only while it waits for volumes, which cannot be held",
@@ -171,7 +172,9 @@ def _moves(trace: Trace, index: int) -> list[Move] | None:
     if step.action.startswith("kubelet.remove"):
         idle = step.before.get("kubelet.worker.round") in ("idle", "taken")
         syncs_again = any(later.action in SYNCS for later in trace.steps[index:])
-        return [move("await_collector", label)] * (idle and syncs_again) + [move("allow_removal", label)]
+        return [move("await_collector", label)] * (idle and syncs_again) + [
+            move("allow_removal", label)
+        ]
     if step.action == "worker.start":
         return _start_moves(step, label)
     return PLAIN_MOVES.get(step.action) or container_moves(step.action, label)

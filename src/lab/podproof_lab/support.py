@@ -57,7 +57,7 @@ def poll(condition: Callable[[], T], timeout: float, interval: float = 0.05) -> 
 
 def require(condition: Callable[[], object], timeout: float, what: str) -> None:
     if not poll(condition, timeout, 0.2):
-        raise LabError(f"timed out waiting for {what}; --logs keeps the daemons' logs")
+        raise LabError(f"timed out waiting for {what}, after {timeout:.0f} s")
 
 
 def background(function: Callable[..., object], *args: object) -> None:
