@@ -1,0 +1,77 @@
+"""Reads a kept case, which someone may have edited."""
+
+import json
+import math
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from .cases import HELD_CALLS, NODE_ACTIONS, POD_ACTIONS, Case, Event
+from .shape import PROBE_KINDS, Shape
+from .support import Json, LabError
+
+
+def read(path: Path) -> Case:
+    place = "the file"
+    try:
+        stored = json.loads(path.read_bytes())
+        if not isinstance(stored, dict) or "podproofCase" not in stored:
+            raise ValueError("is no case of the fuzzer: it has no podproofCase")
+        if stored["podproofCase"] != 1:
+            raise ValueError("needs a newer podproof; this one reads version 1")
+        for key in stored:
+            _one_of(key, ["podproofCase", "pod", "onTerm", "events"])
+        place = "pod"
+        pod = _pod(stored["pod"])
+        names = [each["name"] for each in pod["containers"]]
+        place = "onTerm"
+        on_term = {_one_of(n, names): int(c) for n, c in dict(stored.get("onTerm", {})).items()}
+        place, events = "events", []
+        for index, fields in enumerate(stored["events"]):
+            place = f"events[{index}]"
+            events.append(_event(fields, names))
+    except OSError as error:
+        raise LabError(f"{path}: {error.strerror}") from error
+    except KeyError as error:
+        raise LabError(f"{path}: {place}: {error} is missing") from error
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise LabError(f"{path}: {place}: {error}") from error
+    events.sort(key=lambda event: event.at)
+    on_node = tuple(event for event in events if event.action in NODE_ACTIONS)
+    return Case(pod, on_term, tuple(event for event in events if event not in on_node), on_node)
+
+
+def _one_of(given: str, valid: Collection[str]) -> str:
+    if given not in valid:
+        raise ValueError(f"unknown {given!r}; valid choices: {', '.join(valid)}")
+    return given
+
+
+def _pod(stored: Json) -> Json:
+    _one_of(stored["restartPolicy"], ["Always", "OnFailure", "Never"])
+    pod = stored | {
+        "containers": [each | {"role": each.get("role", "app")} for each in stored["containers"]]
+    }
+    shape = Shape.read(pod)
+    if "app" not in [_one_of(each.role, ["app", "init", "sidecar"]) for each in shape.containers]:
+        raise ValueError("has no app container")
+    if len({each.name for each in shape.containers if each.name == each.label}) < len(
+        shape.containers
+    ):
+        raise ValueError("the containers' names must be distinct DNS labels")
+    if shape.static:
+        raise ValueError("the fuzzer makes no static pods")
+    return pod
+
+
+def _event(fields: Json, names: list[str]) -> Event:
+    for key in fields:
+        _one_of(key, list(Event.__annotations__))
+    event = Event(**fields | {"at": float(fields["at"]), "action": fields["action"]})
+    _one_of(event.action, [*POD_ACTIONS, *NODE_ACTIONS])
+    _one_of(event.container or names[0], names)
+    if event.action in ("hold", "answer"):
+        _one_of(event.kind, HELD_CALLS if event.action == "hold" else PROBE_KINDS)
+    if not math.isfinite(event.at) or event.at < 0:
+        raise ValueError("'at' must be a number of seconds from 0 on")
+    return replace(event, value=int(event.value))
