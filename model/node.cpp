@@ -122,8 +122,8 @@ void requestKill(const Config& m, State& s, Reason reason, bool disruptionTarget
       worker.evicted = reason != Reason::Terminated;
     });
   } else {
-    const Status status = kubeletsStatus(m, s);
-    require(!status.terminal() && !(informer.pod.deleted && quiet(m, status)));
+    // The victim was active when it was chosen, but can have ended since.
+    require(worker.stage == Stage::sync);
     worker.pending = true;
     worker.next = informer.pod;
   }

@@ -138,7 +138,8 @@ void addStartSteps(const Config& m, Steps& steps, std::size_t i) {
             [=, &m](State& s) {
               require(isNextToStart(s, i) && stage(s) == Starting::create &&
                       !s.node.runtime.sandboxReady);
-              require(m.allows(Fault::sandboxLoss) || m.allows(Fault::lostRecords));
+              require(m.allows(Fault::sandboxLoss) || m.allows(Fault::lostRecords) ||
+                      !m.has(Switch::workerStages));
               create(m, s, i);
               recordStartError(s, i);
               endStart(s, i, true);
@@ -295,6 +296,13 @@ void finishActing(State& s) {
 
 void addRuntimeSteps(const Config& m, Steps& steps) {
   addSandboxSteps(m, steps);
+  steps.may({"housekeeping.stop-sandbox", actor::kubelet, "stops the sandbox beside the worker"},
+            [&m](State& s) {
+              // At other times the worker's next round would do the same.
+              require(!m.has(Switch::workerStages) && acting(s) && orphaned(m, s));
+              require(s.node.runtime.sandboxReady && !s.node.runtime.anyRunning());
+              s.node.runtime.sandboxReady = false;
+            });
   for (const std::size_t i : m.all()) {
     addStartSteps(m, steps, i);
     addExitSteps(m, steps, i);

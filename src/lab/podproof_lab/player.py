@@ -254,7 +254,7 @@ class Player:
     def _request(self, kinds: Collection[str]) -> Call:
         call = self._calls.next(kinds, PERIODIC_PASS)
         if call is None:
-            raise Missed(f"the status writer made no {' or '.join(sorted(kinds)).upper()} request")
+            raise Missed(f"the status writer made no {' or '.join(sorted(k.upper() for k in kinds))} request")
         return call
 
     def await_snapshot(self) -> None:

@@ -65,6 +65,7 @@ class Entry:
 
 
 PLAIN_MOVES = {
+    "housekeeping.stop-sandbox": [move("allow", gates.STOP_SANDBOX, "")],
     "worker.take": [move("touch")],
     "pleg.relist": [move("relist", 4)],
     "worker.create-sandbox": [move("allow", gates.RUN_SANDBOX, "")],
@@ -159,7 +160,7 @@ def _moves(trace: Trace, index: int) -> list[Move] | None:
         return _sync_moves(trace.steps, index)
     if step.action == "loop.dispatch" and step.changes(*CACHE):
         return [move("relist", 1), move("touch")]
-    if step.action.startswith(OWN_STEPS):
+    if step.action.startswith(OWN_STEPS) and step.action not in PLAIN_MOVES:
         return [move("pause")] if step.changes(*CACHE) else []
     if step.action in ("writer.send", "writer.wake", "writer.periodic", "writer.get"):
         return _send_moves(step)
@@ -199,8 +200,10 @@ def _sync_moves(steps: list[Step], index: int) -> list[Move]:
     step, earlier = steps[index], _since_last_sync(steps, index)
     if earlier and earlier[0].action == "informer.add":
         return [move("await_first_sync")]
+    # The removal of a record wakes no worker.
     reasons = (
-        "node.runtime",
+        "node.containers",
+        "node.runtime.sandboxReady",
         "kubelet.worker.stage",
         "kubelet.worker.kill",
         "kubelet.informer.pod.deleted",
