@@ -82,12 +82,31 @@ void launch(const Config& m, State& s, std::size_t i) {
   for (Bool* finding : {&truth.misjudged, &truth.passedProbe, &truth.failedProbe}) *finding = false;
 }
 
+/// No worker will stop the containers, so housekeeping does.
+Bool orphaned(const Config& m, const State& s) {
+  const Informer& informer = s.kubelet.informer;
+  if (m.has(Switch::workerStages))
+    return s.kubelet.worker.stage == Stage::none && informer.known == Known::removed;
+  const Status status = kubeletsStatus(m, s);
+  return informer.known == Known::removed ||
+         (informer.known == Known::present &&
+          (status.terminal() || (informer.pod.deleted && quiet(m, status))));
+}
+
 void addSandboxSteps(const Config& m, Steps& steps) {
   steps.must({"worker.stop-sandbox", actor::worker, "stops the sandbox"}, [](State& s) {
     require(acting(s) && s.kubelet.worker.plan.stopSandbox && killsDone(s));
     s.node.runtime.sandboxReady = false;
     s.kubelet.worker.plan.stopSandbox = false;
   });
+
+  steps.may({"housekeeping.stop-sandbox", actor::kubelet, "stops the sandbox beside the worker"},
+            [&m](State& s) {
+              // At other times the worker's next round would do the same.
+              require(!m.has(Switch::workerStages) && acting(s) && orphaned(m, s));
+              require(s.node.runtime.sandboxReady && !s.node.runtime.anyRunning());
+              s.node.runtime.sandboxReady = false;
+            });
 
   steps.must({"worker.create-sandbox", actor::worker, "creates a sandbox"}, [&m](State& s) {
     Plan& plan = s.kubelet.worker.plan;
@@ -112,16 +131,16 @@ void addStartSteps(const Config& m, Steps& steps, std::size_t i) {
   };
   const bool merged = m.reduce.mergedSteps;
 
-  steps.add(!merged,
-            {named(m, "worker.create", i), actor::worker, about(m, "creates container {}", i)},
-            [=, &m](State& s) {
-              // The worker itself never looks between creating and starting; its successor can.
-              require(canCreate(s) &&
-                      (!merged || canStillHappen(m, s,
-                                                 {Fault::kubeletRestart, Fault::reboot,
-                                                  Fault::sandboxLoss, Fault::lostRecords})));
-              create(m, s, i);
-            });
+  steps.add(
+      !merged, {named(m, "worker.create", i), actor::worker, about(m, "creates container {}", i)},
+      [=, &m](State& s) {
+        // The worker itself never looks between creating and starting; others can.
+        require(canCreate(s) && (!merged || (!m.has(Switch::workerStages) && orphaned(m, s)) ||
+                                 canStillHappen(m, s,
+                                                {Fault::kubeletRestart, Fault::reboot,
+                                                 Fault::sandboxLoss, Fault::lostRecords})));
+        create(m, s, i);
+      });
 
   steps.must({named(m, "worker.start", i), actor::worker, about(m, "starts container {}", i)},
              [=, &m](State& s) {
@@ -192,17 +211,6 @@ void addStartSteps(const Config& m, Steps& steps, std::size_t i) {
           endStart(s, i, true);
         });
   }
-}
-
-/// No worker will stop the containers, so housekeeping does.
-Bool orphaned(const Config& m, const State& s) {
-  const Informer& informer = s.kubelet.informer;
-  if (m.has(Switch::workerStages))
-    return s.kubelet.worker.stage == Stage::none && informer.known == Known::removed;
-  const Status status = kubeletsStatus(m, s);
-  return informer.known == Known::removed ||
-         (informer.known == Known::present &&
-          (status.terminal() || (informer.pod.deleted && quiet(m, status))));
 }
 
 Bool beingStopped(const Config& m, const State& s, std::size_t i) {
@@ -296,13 +304,6 @@ void finishActing(State& s) {
 
 void addRuntimeSteps(const Config& m, Steps& steps) {
   addSandboxSteps(m, steps);
-  steps.may({"housekeeping.stop-sandbox", actor::kubelet, "stops the sandbox beside the worker"},
-            [&m](State& s) {
-              // At other times the worker's next round would do the same.
-              require(!m.has(Switch::workerStages) && acting(s) && orphaned(m, s));
-              require(s.node.runtime.sandboxReady && !s.node.runtime.anyRunning());
-              s.node.runtime.sandboxReady = false;
-            });
   for (const std::size_t i : m.all()) {
     addStartSteps(m, steps, i);
     addExitSteps(m, steps, i);

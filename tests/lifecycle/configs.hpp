@@ -31,6 +31,7 @@ inline std::vector<model::Config> richConfigs(const std::string& release) {
         "{name: app, restartPolicy: OnFailure}]}",
         "{restartPolicy: Never, containers: [{name: proxy, role: sidecar, startup: [ok]}, {name: "
         "app, readiness: [ok]}]}",
+        "{restartPolicy: OnFailure, containers: [{name: app}]}",
         "{restartPolicy: Always, static: true, containers: [{name: app}]}"}) {
     configs.push_back(configOf(release, pod, "restarts: 2, faults: all, maxFaults: 2"));
   }
