@@ -2,10 +2,10 @@
 # Starts the lab from a build folder or an installation.
 set -eu
 here=$(dirname "$(readlink -f "$0")")
-for PYTHONPATH in "$here/lab" "$here/@PODPROOF_LAB_FROM_BIN@"; do
-  [ -d "$PYTHONPATH/podproof_lab" ] && break
+for folder in "$here/lab" "$here/@PODPROOF_LAB_FROM_BIN@"; do
+  [ -d "$folder/podproof_lab" ] && break
 done
-export PYTHONPATH
+export PYTHONPATH="$folder${PYTHONPATH:+:$PYTHONPATH}"
 [ -x "$here/podproof" ] && export PODPROOF="${PODPROOF:-$here/podproof}"
 
 # Debian's modules serve only Debian's Python, which need not be the first on the path.

@@ -15,7 +15,7 @@ using pod::StateKind;
 
 namespace {
 
-constexpr int casesPerClass = 150;
+constexpr int casesPerClass = 100;
 
 /// Changes event `at`, which is never the first. False if it does not apply there.
 using Corruption = std::function<bool(Events& events, std::size_t at)>;

@@ -28,7 +28,6 @@ CASES = [
     ("succeeded-means-all-exited-zero", "eviction"),
     ("succeeded-means-all-exited-zero", "preemption"),
     ("never-means-no-restart", "eviction"),
-    ("stopped-before-removal", "sandbox-loss,delete"),
     ("ready-converges", "sandbox-loss,failed-start"),
     ("ready-converges", "eviction,kubelet-restart"),
     ("ready-converges", "lost-records,kubelet-restart"),

@@ -13,7 +13,7 @@ from .pods import GATE, condition
 from .puppet import Puppet
 from .recording import Recording
 from .shape import Shape
-from .support import LabError, in_parallel, poll
+from .support import Json, LabError, in_parallel
 
 # Pods are created over this time, and left alone for that long after their last event.
 STAGGER, AFTERMATH = 4, 8
@@ -80,7 +80,9 @@ class Batch:
     def _disturb_node(self, event: Event) -> None:
         node, do = self._cluster.node, self.recording.do
         if event.action == "read-pods":
-            return do("read-kubelet-pods", node.read_pods)
+            with contextlib.suppress(TimeoutError):
+                do("read-kubelet-pods", node.read_pods)
+            return
         if event.action == "partition":
             do("gap-begin", self._cluster.api_proxy.cut, kind="partition")
             time.sleep(5)
@@ -101,7 +103,7 @@ class Batch:
             if puppet.pod and not self._disturb_in_api(puppet, puppet.pod, event):
                 self._disturb_on_node(puppet, event)
 
-    def _disturb_in_api(self, puppet: Puppet, pod: dict[str, object], event: Event) -> bool:
+    def _disturb_in_api(self, puppet: Puppet, pod: Json, event: Event) -> bool:
         match event.action:
             case "touch":
                 puppet.touch()
@@ -130,8 +132,7 @@ class Batch:
             case "hold":
                 self._held_until[puppet.name, event.kind] = time.monotonic() + event.value / 10
             case "evict":
-                if self.recording.overfill(puppet.name, puppet.uid):
-                    poll(lambda: puppet.was_told("Evicted"), 3)
+                self.recording.overfill(puppet.name, puppet.uid)
             case "kill-sandbox":
                 puppet.stop_sandbox()
             case "remove-container":

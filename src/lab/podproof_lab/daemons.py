@@ -49,14 +49,16 @@ class Daemons:
             )
         return self._processes[name]
 
-    def require(self, condition: Callable[[], object], timeout: float, what: str) -> None:
-        """Waits, unless a daemon ends."""
+    def check(self) -> None:
+        """Raises LabError if one has ended by itself."""
+        for name, process in list(self._processes.items()):
+            if process.poll() is not None and name in self._processes:
+                lines = (LOGS / f"{name}.log").read_text(errors="replace").splitlines()
+                raise LabError(f"{name} ended; its log ends:\n" + "\n".join(lines[-5:]))
 
+    def require(self, condition: Callable[[], object], timeout: float, what: str) -> None:
         def reached() -> object:
-            for name, process in list(self._processes.items()):
-                if process.poll() is not None and name in self._processes:
-                    lines = (LOGS / f"{name}.log").read_text(errors="replace").splitlines()
-                    raise LabError(f"{name} ended; its log ends:\n" + "\n".join(lines[-5:]))
+            self.check()
             return condition()
 
         require(reached, timeout, what)

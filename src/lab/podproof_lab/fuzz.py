@@ -1,6 +1,5 @@
 """Passes each pod's stream to `explain`, and shrinks what it rejects. Runs in the isolation."""
 
-import itertools
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from . import checker, gates
 from .batch import Batch, pod_name
 from .cases import Case, simpler
 from .cluster import Cluster
-from .layout import OUT
+from .recording import reserve_name
 from .support import Json, say
 
 # A race does not go the same way each time.
@@ -34,12 +33,9 @@ class Fuzzer:
     seconds_per_pod: int
 
     def run(self, stem: str, cases: list[Case]) -> list[Outcome]:
-        folder = OUT / self.cluster.version.text
-        names = (f"{stem}-{number:03}" for number in itertools.count(1))
-        batch = Batch(
-            self.cluster, next(n for n in names if not (folder / f"{n}.jsonl").exists()), cases
-        )
+        batch = Batch(self.cluster, reserve_name(self.cluster, stem), cases)
         batch.run()
+        self.cluster.daemons.check()  # without a kubelet, every pod would be explained
         actions = batch.recording.actions()
         faults = [_faults(case, pod_name(i), actions) for i, case in enumerate(cases)]
         for i, case in enumerate(cases):

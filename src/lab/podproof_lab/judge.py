@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import checker, observed
+from .support import Json
 from .trace import State, Trace
 
 
@@ -32,7 +33,7 @@ class Judge:
         return len(steps) in found if self.trace.loop is not None else bool(found)
 
     def shown(
-        self, pod: str, lines: list[bytes], actions: list[dict[str, object]]
+        self, pod: str, lines: list[bytes], actions: list[Json]
     ) -> observed.Observation | None:
         """The first violation; for a lasso, the start of one that still lasts."""
         events = [json.loads(line) for line in lines]

@@ -4,14 +4,13 @@ import time
 from collections.abc import Collection
 
 from . import gates, observed
-from .control_plane import ApiError
 from .gates import Call, Fate
 from .layout import NODE_GRACE_SECONDS
 from .lockstep import MOMENT, Lockstep
 from .pods import GATE, condition
 from .puppet import Puppet
 from .schedule import Entry
-from .support import poll
+from .support import LabError, poll
 from .trace import Step
 
 ADMITS = "podproof.test/admits"
@@ -45,7 +44,7 @@ class Player:
             for entry in schedule:
                 try:
                     self._take(entry)
-                except (Missed, ApiError) as cause:
+                except (Missed, LabError, OSError) as cause:
                     missed[entry.step.number] = str(cause)
                     self._recording.note("step-missed", step=entry.step.number, cause=str(cause))
             if not self._node.kubelet_runs:
@@ -254,7 +253,9 @@ class Player:
     def _request(self, kinds: Collection[str]) -> Call:
         call = self._calls.next(kinds, PERIODIC_PASS)
         if call is None:
-            raise Missed(f"the status writer made no {' or '.join(sorted(k.upper() for k in kinds))} request")
+            raise Missed(
+                f"the status writer made no {' or '.join(sorted(k.upper() for k in kinds))} request"
+            )
         return call
 
     def await_snapshot(self) -> None:

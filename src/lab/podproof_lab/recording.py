@@ -18,6 +18,19 @@ PodTest = Callable[[Json], bool]
 SCRATCH: Json = {"name": "scratch", "emptyDir": {"sizeLimit": "32Ki"}}
 
 
+def reserve_name(cluster: "Cluster", stem: str) -> str:
+    """One that no recording has, even if another lab writes to the same folder."""
+    folder = OUT / cluster.version.text
+    folder.mkdir(exist_ok=True)
+    number = 1
+    while True:
+        try:
+            (folder / f"{stem}-{number:02}.jsonl").touch(exist_ok=False)
+            return f"{stem}-{number:02}"
+        except FileExistsError:
+            number += 1
+
+
 class Recording:
     def __init__(self, cluster: "Cluster", name: str) -> None:
         self.cluster, self.name = cluster, name

@@ -15,7 +15,7 @@ from .layout import LAB, OUT
 from .observed import Observation
 from .player import ADMITS, Player
 from .puppet import Puppet
-from .recording import Recording
+from .recording import Recording, reserve_name
 from .schedule import Entry, deadline
 from .support import Json, now, say
 from .trace import Trace
@@ -36,7 +36,8 @@ class Reproduction:
         self._judge = Judge(checker.INSIDE, self.trace, LAB / "trace.json")
 
     def attempt(self, number: int) -> Json:
-        recording = Recording(self.cluster, self._unused_name())
+        stem = "-".join(re.findall("[a-z0-9]+", self.trace.scenario.lower()))[:50].strip("-")
+        recording = Recording(self.cluster, reserve_name(self.cluster, stem or "trace"))
         spec: Json = {}
         if seconds := deadline(self.trace):
             spec["activeDeadlineSeconds"] = seconds
@@ -50,6 +51,7 @@ class Reproduction:
         with contextlib.closing(Puppet(recording, "pod", self.trace.shape, spec)) as puppet:
             missed = Player(puppet).play(self.schedule)
             shown = self._outcome(puppet)
+            self.cluster.daemons.check()
             recording.note("clean-up")
             puppet.remove_manifest()
             with contextlib.suppress(ApiError):
@@ -64,12 +66,6 @@ class Reproduction:
         result["missed"] = [{"step": step, "cause": cause} for step, cause in missed.items()]
         say(f"try {number}: {'shown' if shown else 'not shown'}")
         return result
-
-    def _unused_name(self) -> str:
-        stem = "-".join(re.findall("[a-z0-9]+", self.trace.scenario.lower()))[:50].strip("-")
-        folder = OUT / self.cluster.version.text
-        names = (f"{stem or 'trace'}-{number:02}" for number in range(1, 1 << 30))
-        return next(name for name in names if not (folder / f"{name}.jsonl").exists())
 
     def _outcome(self, puppet: Puppet) -> Observation | None:
         recording, freed = puppet.recording, now()
