@@ -118,7 +118,8 @@ class Recordings(Case):
         self.assertGreaterEqual(len(kept), 8)
         for case in kept:
             stream = case.with_name(case.name.replace(".case.json", ".jsonl"))
-            faults = ",".join(case_file.read(case).faults()) or "none"
+            faults = stream.with_suffix(".faults").read_text().strip()
+            self.assertLessEqual(set(case_file.read(case).faults()), set(faults.split(",")))
             words = ["explain", stream, "--kubelet", case.parent.name, "--faults", faults]
             self.assertEqual(report(PROGRAM, *words)["pods"][0]["verdict"], "explained", case)
 

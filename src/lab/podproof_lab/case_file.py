@@ -17,8 +17,8 @@ def read(path: Path) -> Case:
         stored = json.loads(path.read_bytes())
         if not isinstance(stored, dict) or "podproofCase" not in stored:
             raise ValueError("is no case of the fuzzer: it has no podproofCase")
-        if stored["podproofCase"] != 1:
-            raise ValueError("needs a newer podproof; this one reads version 1")
+        if (version := stored["podproofCase"]) != 1:
+            raise ValueError(f"has the version {version!r}; any but 1 needs a newer podproof")
         for key in stored:
             _one_of(key, ["podproofCase", "pod", "onTerm", "events"])
         place = "pod"
@@ -52,6 +52,8 @@ def _pod(stored: Json) -> Json:
     pod = stored | {
         "containers": [each | {"role": each.get("role", "app")} for each in stored["containers"]]
     }
+    if not all(isinstance(each["name"], str) for each in pod["containers"]):
+        raise ValueError("a container's name must be text")
     shape = Shape.read(pod)
     if "app" not in [_one_of(each.role, ["app", "init", "sidecar"]) for each in shape.containers]:
         raise ValueError("has no app container")

@@ -87,13 +87,14 @@ def _faults(case: Case, pod: str, actions: list[Json]) -> list[str]:
 
 
 def keep(outcome: Outcome) -> Path:
-    """Writes the case, and beside it the pod's own stream. Returns the case's path."""
+    """Writes the case, the pod's own stream and its faults. Returns the case's path."""
     folder = outcome.stream.parent / str(outcome.finding["verdict"])
     folder.mkdir(exist_ok=True)
     stem = f"{outcome.stream.stem}-{outcome.pod}"
     lines = outcome.stream.read_bytes().splitlines(keepends=True)
     own = [line for line in lines if json.loads(line)["object"]["metadata"]["name"] == outcome.pod]
     (folder / f"{stem}.jsonl").write_bytes(b"".join(own))
+    (folder / f"{stem}.faults").write_text((",".join(outcome.faults) or "none") + "\n")
     path = folder / f"{stem}.case.json"
     path.write_text(json.dumps(outcome.case.to_json(), indent=1) + "\n")
     return path

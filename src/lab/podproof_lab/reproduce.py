@@ -12,8 +12,9 @@ from .cluster import Cluster
 from .control_plane import ApiError
 from .judge import Judge
 from .layout import LAB, OUT
+from .moves.informer import ADMITS
 from .observed import Observation
-from .player import ADMITS, Player
+from .player import Player
 from .puppet import Puppet
 from .recording import Recording, reserve_name
 from .schedule import Entry, deadline

@@ -5,18 +5,12 @@ throughout, and let go at their steps. The writer and the watch are held only wh
 them to be late. What the kubelet does between two calls, it does at once.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from . import gates
+from . import gates, holds
+from .holds import AWAITING, CACHE, KILLS, RESTARTS, SYNCS
 from .shape import EXIT_CODES
 from .trace import Step, Trace
-
-RESTARTS = ("kubelet.restart", "kubelet.restart-soon", "node.reboot", "node.power-off")
-KILLS = ("kubelet.evict", "kubelet.evict-over-limit", "kubelet.preempt")
-SYNCS = ("worker.sync", "worker.report")
-CACHE = ("manager.cache.status", "manager.cache.finished")
-AWAITING = "manager.writer.awaiting"
 
 NO_CONTROLLER = "the lab runs no DaemonSet or ReplicaSet controller"
 IMPOSSIBLE = {
@@ -136,10 +130,11 @@ def derive(trace: Trace) -> list[Entry]:
         else:
             entry.moves = moves
             entry.cannot_force = _why_not_late(trace.steps, index)
-    for first, last in _writer_holds(trace.steps):
+    for first, last in holds.of_writer(trace.steps):
         for entry in entries[first : last + 1]:
             entry.holds_writer = True
-    _hold_watch(entries)
+    for entry, held in zip(entries, holds.of_watch(trace.steps), strict=True):
+        entry.holds_watch = held
     return entries
 
 
@@ -237,65 +232,8 @@ def _why_not_late(steps: list[Step], index: int) -> str:
     return ""
 
 
-def _begins_send(step: Step) -> bool:
-    began = step.after.get(AWAITING, "none") != "none" or step.changes("api.")
-    return (
-        step.action.startswith("writer.") and step.before.get(AWAITING, "none") == "none" and began
-    )
-
-
 def _send_moves(step: Step) -> list[Move]:
-    if step.action != "writer.get" and not _begins_send(step):
+    if step.action != "writer.get" and not holds.begins_send(step):
         return []
     awaits = step.after.get(AWAITING, "none")
     return [move({"get": "await_snapshot", "patch": "allow_get"}.get(awaits, "send"))]
-
-
-def _cause(steps: list[Step], change: int) -> int:
-    """A sync can follow what asks for it at once, so a hold must begin before that."""
-    for index in range(change - 1, -1, -1) if steps[change].action in SYNCS else ():
-        step = steps[index]
-        if step.changes(*CACHE) or step.action in RESTARTS:
-            break
-        if step.action in KILLS or step.changes("kubelet.worker.stage"):
-            return index
-        if step.changes("kubelet.informer.pod.deleted", "kubelet.informer.known"):
-            return index
-    return change
-
-
-def _writer_holds(steps: list[Step]) -> Iterator[tuple[int, int]]:
-    """A real writer takes its snapshot when a status is cached. It is then held until the trace's
-    request. Statuses that the trace never sends pass, unless a restart is to lose them."""
-    unsent: list[int] = []
-    idle_since = 0
-    for index, step in enumerate(steps):
-        if _begins_send(step):
-            ends = (i for i in range(index, len(steps)) if steps[i].after.get(AWAITING) != "get")
-            last = next(ends, len(steps))
-            yield _cause(steps, unsent[-1]) if unsent else idle_since, last
-            unsent, idle_since = [], last + 1
-        elif step.action in RESTARTS:
-            if unsent:
-                yield _cause(steps, unsent[0]), index
-            unsent, idle_since = [], index + 1
-        elif step.changes(*CACHE) and not step.action.startswith("writer."):
-            unsent.append(index)
-    if unsent:
-        yield _cause(steps, unsent[0]), len(steps)
-
-
-def _hold_watch(entries: list[Entry]) -> None:
-    """News waits for the informer's step. Echoes of the kubelet's own writes pass, or its periodic
-    pass would see a difference and send at a time of its own."""
-    news = True
-    for entry in entries:
-        step = entry.step
-        ends = step.after.get("api.status.phase") in ("Succeeded", "Failed")
-        foreign = not step.action.startswith("writer.")
-        news = (
-            news or step.changes("api.life") or (step.changes("api.status") and (foreign or ends))
-        )
-        entry.holds_watch = news
-        if step.action.startswith("informer."):
-            news = False

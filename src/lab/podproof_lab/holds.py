@@ -1,0 +1,67 @@
+"""During which steps of a trace the status writer and the watch must be held."""
+
+from collections.abc import Iterator
+
+from .trace import Step
+
+RESTARTS = ("kubelet.restart", "kubelet.restart-soon", "node.reboot", "node.power-off")
+KILLS = ("kubelet.evict", "kubelet.evict-over-limit", "kubelet.preempt")
+SYNCS = ("worker.sync", "worker.report")
+CACHE = ("manager.cache.status", "manager.cache.finished")
+AWAITING = "manager.writer.awaiting"
+
+
+def begins_send(step: Step) -> bool:
+    began = step.after.get(AWAITING, "none") != "none" or step.changes("api.")
+    return (
+        step.action.startswith("writer.") and step.before.get(AWAITING, "none") == "none" and began
+    )
+
+
+def _cause(steps: list[Step], change: int) -> int:
+    """A sync can follow what asks for it at once, so a hold must begin before that."""
+    for index in range(change - 1, -1, -1) if steps[change].action in SYNCS else ():
+        step = steps[index]
+        if step.changes(*CACHE) or step.action in RESTARTS:
+            break
+        if step.action in KILLS or step.changes("kubelet.worker.stage"):
+            return index
+        if step.changes("kubelet.informer.pod.deleted", "kubelet.informer.known"):
+            return index
+    return change
+
+
+def of_writer(steps: list[Step]) -> Iterator[tuple[int, int]]:
+    """A real writer takes its snapshot when a status is cached. It is then held until the trace's
+    request. Statuses that the trace never sends pass, unless a restart is to lose them."""
+    unsent: list[int] = []
+    idle_since = 0
+    for index, step in enumerate(steps):
+        if begins_send(step):
+            ends = (i for i in range(index, len(steps)) if steps[i].after.get(AWAITING) != "get")
+            last = next(ends, len(steps))
+            yield _cause(steps, unsent[-1]) if unsent else idle_since, last
+            unsent, idle_since = [], last + 1
+        elif step.action in RESTARTS:
+            if unsent:
+                yield _cause(steps, unsent[0]), index
+            unsent, idle_since = [], index + 1
+        elif step.changes(*CACHE) and not step.action.startswith("writer."):
+            unsent.append(index)
+    if unsent:
+        yield _cause(steps, unsent[0]), len(steps)
+
+
+def of_watch(steps: list[Step]) -> Iterator[bool]:
+    """News waits for the informer's step. Echoes of the kubelet's own writes pass, or its periodic
+    pass would see a difference and send at a time of its own."""
+    news = True
+    for step in steps:
+        ends = step.after.get("api.status.phase") in ("Succeeded", "Failed")
+        foreign = not step.action.startswith("writer.")
+        news = (
+            news or step.changes("api.life") or (step.changes("api.status") and (foreign or ends))
+        )
+        yield news
+        if step.action.startswith("informer."):
+            news = False

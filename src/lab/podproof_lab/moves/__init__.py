@@ -1,0 +1,1 @@
+"""The moves of a schedule. Each is a public method."""

@@ -1,0 +1,80 @@
+"""Moves that let the status writer's requests through."""
+
+from collections.abc import Collection
+
+from .. import gates, observed
+from ..gates import Call, Fate
+from ..lockstep import MOMENT
+from ..support import poll
+from .base import Missed, Moves
+
+# In seconds, with some room.
+PERIODIC_PASS = 12
+# The fields by which a write is recognised as the trace's.
+TELLING = (".phase", ".reason", "status.ready", ".state", ".exit")
+
+
+class WriterMoves(Moves):
+    def _difference(self) -> str:
+        wanted, pod = self._step.after, self._puppet.pod
+        if pod is None or wanted.get("api.life") == "gone":
+            return "" if wanted.get("api.life") == "gone" else "the pod has left the API"
+        shown = observed.status_values(self._puppet.shape, pod, {})
+        return "; ".join(
+            f"{name.removeprefix('api.status.')} is {value}, not {wanted[name]}"
+            for name, value in shown.items()
+            if name.endswith(TELLING) and wanted.get(name, value) != value
+        )
+
+    def _request(self, kinds: Collection[str]) -> Call:
+        call = self._calls.next(kinds, PERIODIC_PASS)
+        if call is None:
+            verbs = " or ".join(sorted(kinds)).upper()
+            raise Missed(f"the status writer made no {verbs} request")
+        return call
+
+    def await_snapshot(self) -> None:
+        self._request([gates.GET])
+
+    def allow_get(self) -> None:
+        self._calls.hold(gates.PATCH)
+        self._calls.release(self._request([gates.GET]))
+
+    def _send_until_shown(self) -> None:
+        """A real kubelet has more versions to send than the trace."""
+        while not poll(lambda: not self._difference(), 2 * MOMENT):
+            call = self._calls.next([gates.GET], 0)
+            if call is None:
+                self._expect(poll(lambda: not self._difference(), 2), self._difference())
+                return
+            self._calls.release(call)
+        self._calls.settle()
+
+    def send(self) -> None:
+        if self._difference() or not self._step.changes("api.") or self._calls.waiting([gates.GET]):
+            self._calls.release(self._request([gates.GET]))
+        self._send_until_shown()
+
+    def allow_patch(self) -> None:
+        call = self._calls.next([gates.PATCH], 2)
+        self._calls.hold(gates.PATCH, False)
+        if call:
+            call.done.wait(10)
+        self._send_until_shown()
+
+    def allow_delete(self) -> None:
+        while (call := self._request([gates.GET, gates.DELETE])).kind != gates.DELETE:
+            self._calls.release(call)
+        self._calls.release(call)
+
+    def _spoil_request(self, fate: Fate) -> None:
+        call = self._request(gates.WRITER_CALLS)
+        self._recording.note("fail-call", pod=call.pod, method=call.kind, fate=fate.name.lower())
+        self._calls.release(call, fate)
+        self._calls.hold(gates.PATCH, False)
+
+    def fail_request(self) -> None:
+        self._spoil_request(Fate.FAIL)
+
+    def lose_reply(self) -> None:
+        self._spoil_request(Fate.LOSE_REPLY)
