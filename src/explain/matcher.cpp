@@ -13,6 +13,8 @@ namespace {
 using search::StateId;
 
 constexpr std::size_t mostAlternatives = 500;
+/// How many states a hasty search spends on a level that gets no further.
+constexpr std::size_t hastyPatience = 1'000'000;
 
 /// A stored row is a state of the model, and then the number of the sighting that it has reached.
 class Matcher {
@@ -35,7 +37,12 @@ class Matcher {
     ofLevel_.resize(last_ + 1);
   }
 
-  Match run(int extraFaults) {
+  bool cutShort() const { return cutShort_; }
+
+  /// With `hastyUpTo`, levels are given up, and then no more faults than that are tried.
+  Match run(int extraFaults, std::optional<std::ptrdiff_t> hastyUpTo = {}) {
+    if (hastyUpTo) patience_ = hastyPatience;
+    std::ptrdiff_t level = 0;
     rows_ = machine_.initial();
     rows_.push_back(0);
     origins_.push_back({});
@@ -44,7 +51,8 @@ class Matcher {
       const std::size_t before = furthest_;
       exhaustLevel();
       if (furthest_ > before) spare = extraFaults;
-      if (isOver() || spare == 0) break;
+      if (isOver() || spare == 0 || (cutShort_ && level >= hastyUpTo)) break;
+      ++level;
       addFaults();
     }
     return result();
@@ -60,7 +68,12 @@ class Matcher {
   std::size_t sightingOf(StateId id) const { return store_[id][words_]; }
 
   void exhaustLevel() {
+    progressAt_ = store_.size();
     while (!open_.empty() && !isOver()) {
+      if (store_.size() - progressAt_ > patience_) {
+        cutShort_ = true;
+        return open_.clear();
+      }
       const auto deepest = std::prev(open_.end());
       const std::size_t at = deepest->first;
       std::deque<StateId>& queue = deepest->second;
@@ -210,6 +223,7 @@ class Matcher {
       if (at > furthest_) {
         furthest_ = at;
         best_ = ids[i];
+        progressAt_ = store_.size();
         alternatives_.clear();
         offered_.clear();
       }
@@ -278,6 +292,10 @@ class Matcher {
   std::size_t furthest_ = 0;
   StateId best_ = 0;
   ir::Cutoff cutoff_ = ir::Cutoff::none;
+  /// A level is given up after this many states since the last progress.
+  std::size_t patience_ = SIZE_MAX;
+  std::size_t progressAt_ = 0;
+  bool cutShort_ = false;
 
   std::vector<Origin> originOf_;
   /// By sighting: the states to expand, and all states with as many faults as those.
@@ -296,10 +314,31 @@ class Matcher {
   std::vector<std::pair<int, int>> ceilings_;
 };
 
+/// No run with fewer faults shows these: a deletion takes one, and so does a kill.
+std::ptrdiff_t statedFaults(const std::vector<Sighting>& sightings) {
+  const auto deleted = [](const Sighting& seen) { return seen.api.deleted().value(); };
+  const auto killed = [](const Sighting& seen) {
+    return seen.api.status.reason.in(model::Reason::Evicted, model::Reason::Preempting).value();
+  };
+  return (std::ranges::any_of(sightings, deleted) ? 1 : 0) +
+         (std::ranges::any_of(sightings, killed) ? 1 : 0);
+}
+
 }  // namespace
 
 Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
             const ir::Limits& limits) {
+  // Ruling out a run with fewer faults can take far longer than finding one. It is needless if the
+  // stream itself states every fault of the run that is found.
+  if (const std::ptrdiff_t stated = statedFaults(sightings); stated > 0) {
+    Matcher hasty(machine, sightings, limits);
+    Match found = hasty.run(extraFaults, stated);
+    const auto faults = std::ranges::count_if(found.steps, [&](std::uint32_t step) {
+      return machine.model()->steps()[step].fault.has_value();
+    });
+    if (!hasty.cutShort() || (found.reached + 1 == sightings.size() && faults == stated))
+      return found;
+  }
   return Matcher(machine, sightings, limits).run(extraFaults);
 }
 

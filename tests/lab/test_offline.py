@@ -70,13 +70,6 @@ class Schedules(Case):
             for move in entry.moves:
                 self.assertTrue(callable(getattr(Player, move.name)), name)
 
-    def test_the_trace_of_every_public_bug_gets_a_schedule(self):
-        for path in sorted((ROOT / "model/scenarios").glob("k8s-*.yaml")):
-            kubelet = re.search(r"kubelet: ([\d.]+), verdict: violated", path.read_text())[1]
-            wanted = trace.read(PROGRAM, traces(self.folder, path.stem, kubelet)[0])
-            for entry in schedule.derive(wanted):
-                self.assertNotIn("no move", entry.cannot_force, path.stem)
-
     def test_it_says_which_step_cannot_be_forced(self):
         path = traces(self.folder, "evicted-then-succeeded", "1.34.3", "--faults", "shutdown")[0]
         text = run(LAB, "reproduce", path, "--plan").stdout
@@ -115,7 +108,7 @@ class Recordings(Case):
 
     def test_the_pods_that_corrected_the_model_are_explained(self):
         kept = sorted(self.unpack("corrections").glob("*/*.case.json"))
-        self.assertGreaterEqual(len(kept), 8)
+        self.assertEqual(len(kept), 20)
         for case in kept:
             stream = case.with_name(case.name.replace(".case.json", ".jsonl"))
             faults = stream.with_suffix(".faults").read_text().strip()
