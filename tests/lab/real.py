@@ -12,6 +12,7 @@ import unittest
 from pathlib import Path
 
 from common import BUGS, KUBERNETES, LAB, PROGRAM, ROOT, report, reproduce, traces
+from podproof_lab.support import poll
 
 NEWEST = "1.34.3"
 
@@ -168,4 +169,5 @@ class Full(Case):
 
     def test_a_killed_lab_leaves_nothing_behind(self):
         _, left = self.interrupt(signal.SIGKILL)
-        self.assertEqual(left & processes().keys(), set())
+        # Nobody is left to wait for the kernel.
+        self.assertTrue(poll(lambda: not left & processes().keys(), 60), left)

@@ -114,7 +114,8 @@ class Recordings(Case):
             faults = stream.with_suffix(".faults").read_text().strip()
             self.assertLessEqual(set(case_file.read(case).faults()), set(faults.split(",")))
             words = ["explain", stream, "--kubelet", case.parent.name, "--faults", faults]
-            self.assertEqual(report(PROGRAM, *words)["pods"][0]["verdict"], "explained", case)
+            result = report(PROGRAM, *words, "--memory", 1000)
+            self.assertEqual(result["pods"][0]["verdict"], "explained", case)
 
     def test_bad_observations_are_refused(self):
         seen = self.folder / "seen.json"
