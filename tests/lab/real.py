@@ -3,6 +3,7 @@
 import concurrent.futures
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import time
 import unittest
 from pathlib import Path
 
-from common import BUGS, KUBERNETES, LAB, PROGRAM, ROOT, report, reproduce, traces
+from common import BUGS, KUBERNETES, LAB, PROGRAM, ROOT, report, reproduce, run, traces
 from podproof_lab.support import poll
 
 NEWEST = "1.34.3"
@@ -63,8 +64,8 @@ class Case(unittest.TestCase):
     def hits(self, runs, *options):
         """By bug and by the release that it is played on."""
 
-        def play(run):
-            bug, release = run
+        def play(pair):
+            bug, release = pair
             trace = traces(self.folder / bug / release, bug, BUGS[bug])[0]
             result = reproduce(trace, release, trace.parent, *options)
             self.assertEqual(result["status"], 1 if result["hits"] else 0)
@@ -106,7 +107,7 @@ class Quick(Case):
     def test_bugs_show_where_they_should_and_only_there(self):
         present = [(bug, release) for bug, release in BUGS.items() if bug != "stuck-unready"]
         hits = self.hits([*present, ("false-success", NEWEST)], "--tries", 2)
-        self.assertEqual([run for run, count in hits.items() if count], present)
+        self.assertEqual([pair for pair, count in hits.items() if count], present)
 
     def test_the_host_is_out_of_reach(self):
         done = self.isolated("""
@@ -138,8 +139,8 @@ class Quick(Case):
 class Full(Case):
     def test_each_bug_shows_in_eight_of_ten_tries_and_three_never_on_the_newest(self):
         fixed = [(bug, NEWEST) for bug, release in BUGS.items() if release != NEWEST]
-        for run, count in self.hits([*BUGS.items(), *fixed], "--tries", 10).items():
-            self.assertIn(count, [0] if run in fixed else [8, 9, 10], run)
+        for pair, count in self.hits([*BUGS.items(), *fixed], "--tries", 10).items():
+            self.assertIn(count, [0] if pair in fixed else [8, 9, 10], pair)
 
     def test_a_thousand_random_pods_are_explained(self):
         for release in (NEWEST, "1.25.3", "1.17.2"):
@@ -166,6 +167,20 @@ class Full(Case):
         for each in result["results"]:
             explained = report(PROGRAM, "explain", each["recording"], "--kubelet", NEWEST)
             self.assertEqual(explained["status"], 0, each)
+
+    def test_a_node_that_starts_nothing_passes_nothing(self):
+        plugins = self.folder / "cni"
+        plugins.mkdir()
+        for name in ("bridge", "host-local", "loopback"):
+            shutil.copy("/bin/false", plugins / name)
+        words = ["--k8s", KUBERNETES / NEWEST, "--out", self.folder, "--cni", plugins]
+        done = run(LAB, "fuzz", *words, "--pods", 10)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("started no container", done.stderr)
+        trace = traces(self.folder, "k8s-141948", NEWEST)[0]
+        self.assertEqual(
+            report(LAB, "reproduce", trace, *words, "--tries", 1, "--patience", 4)["hits"], 0
+        )
 
     def test_a_killed_lab_leaves_nothing_behind(self):
         _, left = self.interrupt(signal.SIGKILL)

@@ -83,6 +83,15 @@ class Schedules(Case):
         for name, kubelet in (("stuck-unavailable", "1.14"), ("k8s-138446", "1.34.1")):
             self.assertFalse(self.plan(traces(self.folder, name, kubelet)[0])["observable"], name)
 
+    def test_what_only_the_labs_own_requests_decide_cannot_be_observed(self):
+        options = ["--property", "lost-node-fails-pods", "--faults", "node-deleted"]
+        path = traces(self.folder, "pending-on-delete", "1.17.2", *options)[0]
+        self.assertFalse(self.plan(path)["observable"])
+
+    def test_a_closed_pipe_is_no_error(self):
+        done = run("sh", "-c", '"$0" reproduce --plan "$1" | true', LAB, self.bug("false-success"))
+        self.assertEqual(done.stderr, "")
+
     def test_a_trace_is_read_as_people_save_it(self):
         path = self.bug("false-success")
         plan = self.plan(path)
@@ -143,6 +152,7 @@ class Cases(Case):
 
     def test_a_bad_case_names_the_place(self):
         good = cases.random_batch(1, 0, 1, 34)[0].to_json()
+        never = {"restartPolicy": "Never"}
         path = self.folder / "case.json"
         for change, *expected in (
             ({"podproofCase": 2}, "newer"),
@@ -150,6 +160,12 @@ class Cases(Case):
             ({"events": [{"at": 1, "action": "exit", "container": "x"}]}, "events[0]", "'x'"),
             ({"events": [{"at": 1, "action": "hold", "kind": "x"}]}, "events[0]", "watch"),
             ({"events": [{"at": "soon", "action": "touch"}]}, "events[0]", "soon"),
+            (
+                {"pod": never | {"containers": [{"name": "a", "restartOn": ["x"]}]}},
+                "pod",
+                "success",
+            ),
+            ({"pod": never | {"containers": [{"name": "a", "readiness": True}]}}, "pod", "bool"),
             ({"pod": {"containers": []}}, "pod", "restartPolicy"),
             ({"pod": {"restartPolicy": "Never", "containers": []}}, "pod", "no app container"),
         ):
@@ -175,6 +191,8 @@ class Refusals(Case):
         self.refused([LAB, *words, "--out", self.folder / "out"], "kube-apiserver, in")
         self.assertFalse((self.folder / "out").exists())
         self.refused([LAB, *words], "--out DIR")
+        words[1] = self.bug("stuck-unready")
+        self.refused([LAB, *words, "--out", self.folder / "out"], "kube-controller-manager, in")
 
     def test_bad_input(self):
         self.refused([LAB], "valid choices")

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from .cases import HELD_CALLS, NODE_ACTIONS, POD_ACTIONS, Case, Event
-from .shape import PROBE_KINDS, Shape
+from .probe_server import REDIRECTS
+from .shape import EXIT_CODES, PROBE_KINDS, Shape
 from .support import Json, LabError
 
 
@@ -61,6 +62,11 @@ def _pod(stored: Json) -> Json:
         shape.containers
     ):
         raise ValueError("the containers' names must be distinct DNS labels")
+    for each in shape.containers:
+        for name in each.restart_on:
+            _one_of(name, EXIT_CODES)
+        for answer in (answer for answers in each.probes.values() for answer in answers):
+            _one_of(answer, ["ok", "error", *REDIRECTS])
     if shape.static:
         raise ValueError("the fuzzer makes no static pods")
     return pod

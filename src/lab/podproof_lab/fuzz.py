@@ -1,7 +1,7 @@
 """Passes each pod's stream to `explain`, and shrinks what it rejects. Runs in the isolation."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import checker, gates
@@ -9,7 +9,7 @@ from .batch import Batch, pod_name
 from .cases import Case, simpler
 from .cluster import Cluster
 from .recording import reserve_name
-from .support import Json, say
+from .support import Json, LabError, say
 
 # A race does not go the same way each time.
 COPIES = 2
@@ -35,8 +35,14 @@ class Fuzzer:
     def run(self, stem: str, cases: list[Case]) -> list[Outcome]:
         batch = Batch(self.cluster, reserve_name(self.cluster, stem), cases)
         batch.run()
-        self.cluster.daemons.check()  # without a kubelet, every pod would be explained
         actions = batch.recording.actions()
+        # A pod to which nothing happens is always explained.
+        self.cluster.daemons.check()
+        undisturbed = any(not replace(case, node_events=()).faults() for case in cases)
+        if undisturbed and not any(action["action"] == "container-start" for action in actions):
+            raise LabError(
+                f"the node started no container; see {batch.recording.save().name} and --logs"
+            )
         faults = [_faults(case, pod_name(i), actions) for i, case in enumerate(cases)]
         for i, case in enumerate(cases):
             batch.recording.note("case", pod=pod_name(i), faults=faults[i], case=case.to_json())

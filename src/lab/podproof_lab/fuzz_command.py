@@ -6,7 +6,7 @@ from pathlib import Path
 
 from . import case_file, cases, checker, launch
 from .layout import OUT
-from .support import FINE, FOUND, INCONCLUSIVE, Json, printable, say
+from .support import FINE, FOUND, INCONCLUSIVE, Json, say, show
 
 VERDICTS = ("explained", "rejected", "inconclusive")
 
@@ -61,7 +61,7 @@ def run(options: argparse.Namespace) -> int:
             say(_summary(counts))
         report = {"version": 1, "kubelet": cluster.version.text, "seed": options.seed}
         report |= {"pods": options.pods, **counts, "kept": kept}
-        print(json.dumps(report, indent=1) if options.json else printable(_text(report)))
+        show(json.dumps(report, indent=1) if options.json else _text(report))
         return FOUND if counts["rejected"] else INCONCLUSIVE if kept else FINE
 
     return launch.isolated(options, inside, program)

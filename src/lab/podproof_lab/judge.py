@@ -25,7 +25,9 @@ class Judge:
     def can_see(self) -> bool:
         """Whether the violation would show if all went as the trace has it."""
         steps = self.trace.steps
-        states: list[tuple[str, State]] = [("", {}), *((step.actor, step.after) for step in steps)]
+        # The lab stands in for pod GC, so it can tell nothing of the real one.
+        states: list[tuple[str, State]] = [("", {})]
+        states += [(step.actor.replace("pod GC", "client"), step.after) for step in steps]
         visible = [
             (a, {n: v for n, v in s.items() if observed.is_observable(n)}) for a, s in states
         ]

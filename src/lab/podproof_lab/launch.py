@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from . import checker, isolation, requirements
@@ -37,10 +37,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the report as JSON")
 
 
-def isolated(options: argparse.Namespace, main: Callable[[], int], program: Path | None) -> int:
+def isolated(
+    options: argparse.Namespace,
+    main: Callable[[], int],
+    program: Path | None,
+    binaries: Sequence[str] = (),
+) -> int:
     if not options.k8s or not options.out:
         raise LabError("--k8s DIR and --out DIR are required")
-    readable = requirements.find(options.k8s, options.cni)
+    readable = requirements.find(options.k8s, options.cni, binaries)
     if program:
         readable[checker.INSIDE] = program
     writable = {OUT: _folder("--out", options.out)}

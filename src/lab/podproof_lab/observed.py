@@ -124,11 +124,12 @@ class _Observer:
         self.values |= status_values(self._shape, pod, self._ids)
         changed = {name for name, value in self.values.items() if before.get(name) != value}
         if "api.life" in changed:
-            if before.get("api.life", "live") == "live" and self._deleter == WRITER:
-                # A pod that is terminal when it is deleted goes at once.
-                self._deleter = WRITER if self.values["api.life"] == "terminating" else "client"
-                return "client"
-            return self._deleter
+            if before.get("api.life", "live") != "live":
+                return self._deleter
+            # A pod that is terminal when it is deleted goes at once.
+            if self.values["api.life"] != "terminating":
+                self._deleter = "client"
+            return "client"
         if metadata["resourceVersion"] in self._patched:
             return "client"
         return "node controller" if self._in_gap and changed == {"api.status.ready"} else WRITER
@@ -139,9 +140,7 @@ class _Observer:
         if each and action["source"] == "runtime":
             self._learn_of(each, action)
         elif kind == "delete" and action["gracePeriodSeconds"] == 0:
-            self._deleter = "pod GC" if self._deleter == "pod GC" else "client"
-        elif kind == "pod-gc":
-            self._deleter = "pod GC"
+            self._deleter = "client"
         elif kind in ("gap-begin", "gap-end"):
             self._in_gap = kind == "gap-begin"
         elif kind == "remove-static-pod":

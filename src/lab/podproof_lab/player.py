@@ -3,13 +3,14 @@
 import time
 
 from . import gates
+from .control_plane import ApiError
 from .moves.base import Missed
 from .moves.informer import InformerMoves
 from .moves.outside import OutsideMoves
 from .moves.worker import WorkerMoves
 from .moves.writer import WriterMoves
 from .schedule import Entry
-from .support import LabError, poll
+from .support import poll
 
 
 class Player(InformerMoves, WorkerMoves, WriterMoves, OutsideMoves):
@@ -23,7 +24,7 @@ class Player(InformerMoves, WorkerMoves, WriterMoves, OutsideMoves):
             for entry in schedule:
                 try:
                     self._take(entry)
-                except (Missed, LabError, OSError) as cause:
+                except (Missed, ApiError, OSError) as cause:
                     missed[entry.step.number] = str(cause)
                     self._recording.note("step-missed", step=entry.step.number, cause=str(cause))
             if not self._node.kubelet_runs:

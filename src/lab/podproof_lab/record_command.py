@@ -8,7 +8,7 @@ import time
 from . import launch
 from .layout import OUT
 from .scenarios import SCENARIOS, Scene
-from .support import FINE, UNUSABLE, Json, LabError, in_parallel, printable, say
+from .support import FINE, UNUSABLE, Json, LabError, in_parallel, say, show
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -46,9 +46,7 @@ def _play(scene: Scene) -> str:
 def run(options: argparse.Namespace) -> int:
     if options.list:
         listed = sorted(SCENARIOS)
-        print(
-            json.dumps({"version": 1, "scenarios": listed}) if options.json else "\n".join(listed)
-        )
+        show(json.dumps({"version": 1, "scenarios": listed}) if options.json else "\n".join(listed))
         return FINE
     wanted = _named(options.scenarios)
 
@@ -58,9 +56,10 @@ def run(options: argparse.Namespace) -> int:
 
         cluster = Cluster(options.feature_gates)
         names = [name for name in wanted if cluster.version.minor >= SCENARIOS[name].since]
-        for name in names:
-            if (OUT / cluster.version.text / f"{name}.jsonl").exists():
-                raise LabError(f"--out: {options.out / cluster.version.text / name}.jsonl exists")
+        if taken := [
+            name for name in names if (OUT / cluster.version.text / f"{name}.jsonl").exists()
+        ]:
+            raise LabError(f"--out: {options.out / cluster.version.text / taken[0]}.jsonl exists")
         together = [Scene(cluster, name) for name in names if not SCENARIOS[name].alone]
         errors = dict(zip(together, in_parallel(_play, together, workers=14), strict=True))
         for name in names:
@@ -89,7 +88,7 @@ def run(options: argparse.Namespace) -> int:
             for r in results
         ]
         lines += [f"{name}: needs 1.{SCENARIOS[name].since} or later" for name in skipped]
-        print(json.dumps(report, indent=1) if options.json else printable("\n".join(lines)))
+        show(json.dumps(report, indent=1) if options.json else "\n".join(lines))
         return UNUSABLE if any(errors.values()) else FINE
 
     return launch.isolated(options, inside, None)

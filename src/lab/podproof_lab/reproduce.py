@@ -13,7 +13,7 @@ from .control_plane import ApiError
 from .judge import Judge
 from .layout import LAB, OUT
 from .moves.informer import ADMITS
-from .observed import Observation
+from .observed import WRITER, Observation
 from .player import Player
 from .puppet import Puppet
 from .recording import Recording, reserve_name
@@ -51,7 +51,7 @@ class Reproduction:
 
         with contextlib.closing(Puppet(recording, "pod", self.trace.shape, spec)) as puppet:
             missed = Player(puppet).play(self.schedule)
-            shown = self._outcome(puppet)
+            shown = self._outcome(puppet) if self._can_count(missed) else None
             self.cluster.daemons.check()
             recording.note("clean-up")
             puppet.remove_manifest()
@@ -67,6 +67,11 @@ class Reproduction:
         result["missed"] = [{"step": step, "cause": cause} for step, cause in missed.items()]
         say(f"try {number}: {'shown' if shown else 'not shown'}")
         return result
+
+    def _can_count(self, missed: dict[int, str]) -> bool:
+        """A pod that is stuck after other steps than the trace's may be stuck in a broken lab."""
+        strayed = any(self.trace.steps[number - 1].actor != WRITER for number in missed)
+        return self.trace.loop is None or not strayed
 
     def _outcome(self, puppet: Puppet) -> Observation | None:
         recording, freed = puppet.recording, now()

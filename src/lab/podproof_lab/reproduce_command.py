@@ -8,7 +8,7 @@ from pathlib import Path
 from . import checker, launch, schedule, trace
 from .judge import Judge
 from .schedule import Entry
-from .support import FINE, FOUND, INCONCLUSIVE, Json, printable
+from .support import FINE, FOUND, INCONCLUSIVE, Json, show
 from .trace import Trace
 
 
@@ -59,7 +59,8 @@ def run(options: argparse.Namespace) -> int:
         forced = report["observable"] and not any(entry.cannot_force for entry in entries)
         return FINE if forced and not wanted.is_witness else INCONCLUSIVE
 
-    return launch.isolated(options, inside, program)
+    silences = any(move.name == "silence_heartbeat" for entry in entries for move in entry.moves)
+    return launch.isolated(options, inside, program, ["kube-controller-manager"] * silences)
 
 
 def _plan(program: Path, wanted: Trace, entries: list[Entry]) -> Json:
@@ -120,4 +121,4 @@ def _tries_text(report: Json) -> list[str]:
 
 
 def _print(options: argparse.Namespace, report: Json, lines: list[str]) -> None:
-    print(json.dumps(report, indent=1) if options.json else printable("\n".join(lines)))
+    show(json.dumps(report, indent=1) if options.json else "\n".join(lines))

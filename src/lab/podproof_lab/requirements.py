@@ -4,6 +4,7 @@ import importlib.util
 import os
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from .isolation import HIDDEN, SEARCH_PATH
@@ -25,7 +26,7 @@ PLUGINS = ("bridge", "host-local", "loopback")
 OPTIONAL_BINARIES = ("kube-controller-manager", "kubectl")
 
 
-def find(kubernetes: Path, cni: Path | None) -> dict[Path, Path]:
+def find(kubernetes: Path, cni: Path | None, binaries: Sequence[str] = ()) -> dict[Path, Path]:
     """What to share with the isolation. Without CNI plugins, only a control plane is meant."""
     missing = [] if os.geteuid() == 0 else ["root: the lab makes namespaces and mounts; use sudo"]
     programs = CONTROL_PLANE_PROGRAMS | (NODE_PROGRAMS if cni else {})
@@ -37,8 +38,8 @@ def find(kubernetes: Path, cni: Path | None) -> dict[Path, Path]:
     ]
 
     shares = {}
-    needed = ["kube-apiserver", *(["kubelet"] if cni else [])]
-    for name in (*needed, *OPTIONAL_BINARIES):
+    needed = ["kube-apiserver", *(["kubelet"] if cni else []), *binaries]
+    for name in dict.fromkeys((*needed, *OPTIONAL_BINARIES)):
         places = [kubernetes / "bin" / name, kubernetes / name]
         if found := [p for p in places if p.is_file() and os.access(p, os.X_OK)]:
             shares[BIN / name] = found[0]

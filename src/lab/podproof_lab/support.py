@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import datetime
+import os
 import subprocess
 import sys
 import threading
@@ -27,6 +28,14 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     print(f"[{time.monotonic() - START:6.1f}s] {printable(message)}", file=sys.stderr, flush=True)
+
+
+def show(text: str) -> None:
+    """Prints a result, to a reader that may have gone."""
+    try:
+        print(printable(text), flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def complain(message: object) -> None:

@@ -44,7 +44,9 @@ class OutsideMoves(Moves):
     def act_as_pod_gc(self) -> None:
         """The real controller cannot be stopped between its two requests."""
         self._recording.note("pod-gc", pod=self._puppet.name)
-        if self._step.changes("api.status"):
+        pod = self._puppet.pod
+        ended = not pod or pod["status"]["phase"] in ("Succeeded", "Failed")
+        if self._cluster.control_plane.version.minor >= 26 and not ended:
             self._puppet.fail_as_pod_gc_does()
 
     def silence_heartbeat(self) -> None:
