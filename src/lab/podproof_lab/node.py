@@ -32,10 +32,6 @@ class Node:
         mounts.mount("nodefs", KUBELET_DIR, "tmpfs", options=f"size={KUBELET_DIR_MIB}m")
 
     @property
-    def powered(self) -> bool:
-        return "node" in self._daemons
-
-    @property
     def kubelet_runs(self) -> bool:
         return "kubelet" in self._daemons
 
