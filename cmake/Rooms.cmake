@@ -1,7 +1,7 @@
 # Most of CI's time is compiling, so only the rooms where the program spends its time get the
 # optimiser's full attention.
 set(PODPROOF_GLUE_ROOMS cli client node-agent report scenario)
-set(PODPROOF_HOT_ROOMS ir search)
+set(PODPROOF_HOT_ROOMS ir reduce search)
 if(PODPROOF_FUZZ)
   list(APPEND PODPROOF_HOT_ROOMS pod)
 endif()

@@ -53,6 +53,13 @@ Budget Bounds::mostFaults() const {
   return std::min(sum, totalFaults.value_or(sum));
 }
 
+std::string Bounds::inShort() const {
+  const auto amount = [](const Budget& budget, const std::string& what) {
+    return budget ? counted(*budget, what) : "any number of " + what + "s";
+  };
+  return amount(restarts, "restart") + ", " + amount(mostFaults(), "fault");
+}
+
 std::string Bounds::describe() const {
   const std::string text = restarts ? counted(*restarts, "restart") : "any number of restarts";
   if (mostFaults() == 0) return text + ", no faults";
@@ -74,22 +81,6 @@ std::string Bounds::describe() const {
   return fmt::format("{}, up to {} {}", text, counted(*totalFaults, "fault"),
                      every ? "of any kind" + (others.empty() ? "" : " but " + join(others, " and "))
                            : "among " + list);
-}
-
-const std::vector<ReductionInfo>& reductionTable() {
-  static const std::vector<ReductionInfo> table = {
-      {"dead-variables", &Reductions::deadVariables, "Zero what will not be read again."},
-      {"slim-copies", &Reductions::slimCopies,
-       "Keep only the variables, and the fields of a stale pod copy, that are read."},
-      {"dirty-bit", &Reductions::dirtyBit, "Keep only whether the cached version is unsent."},
-      {"merged-steps", &Reductions::mergedSteps,
-       "Run an actor's steps as one where no other actor can tell the difference."},
-      {"resync-only", &Reductions::resyncOnly,
-       "Let the resync stand for runtime events and the worker's pending update (1.22 and later)."},
-      {"always-resend", &Reductions::alwaysResend,
-       "Let the status writer send at any time, in place of versions and reconciliation."},
-  };
-  return table;
 }
 
 std::vector<std::size_t> Config::all() const {

@@ -45,6 +45,9 @@ struct ContainerShape {
   void addRestartRule(const std::vector<int>& codes, bool negated);
 };
 
+/// A larger pod is refused: a container's index must be one of the model's values.
+constexpr std::size_t mostContainers = ir::valueLimit;
+
 struct PodShape {
   Policy policy = Policy::Always;
   /// Init containers and sidecars in the order of the spec, then the app containers.
@@ -79,33 +82,14 @@ struct Bounds {
   Budget mostFaults() const;
   /// "1 restart, any 2 of the faults delete, reboot".
   std::string describe() const;
+  /// "1 restart, 2 faults".
+  std::string inShort() const;
 };
-
-/// Ways to explore fewer states and still see every transition of the API object.
-struct Reductions {
-  bool deadVariables = true;
-  bool slimCopies = true;
-  bool dirtyBit = true;
-  bool mergedSteps = true;
-  bool resyncOnly = true;
-  bool alwaysResend = true;
-
-  static Reductions none() { return {false, false, false, false, false, false}; }
-};
-
-struct ReductionInfo {
-  std::string_view name;
-  bool Reductions::*enabled;
-  std::string_view meaning;
-};
-
-const std::vector<ReductionInfo>& reductionTable();
 
 struct Config {
   Cluster cluster;
   PodShape pod;
   Bounds bounds;
-  Reductions reduce;
 
   bool has(Switch which) const { return cluster.has(which); }
   bool allows(Fault fault) const {
@@ -126,11 +110,7 @@ struct Config {
 
   /// Restart counts stop at this value, and container IDs start again after it.
   int countLimit() const;
-  /// How far the cached version is counted ahead of the one that was sent.
-  int versionLimit() const { return reduce.dirtyBit ? 1 : 3; }
   bool listingOverwrites() const;
-  /// The reduction is off where the informer's copy can be wrong for good.
-  bool alwaysResends() const { return reduce.alwaysResend && !listingOverwrites(); }
 };
 
 }  // namespace podproof::model

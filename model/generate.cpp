@@ -75,7 +75,7 @@ Status generateStatus(const Config& m, const Generation& input) {
   }).otherwise([&] {
     status.gate = input.pod.gate;
     status.disruptionTarget =
-        input.podStatus.disruptionTarget ||
+        input.pod.status.disruptionTarget ||
         (m.has(Switch::kubeletDisruptionTarget) && input.previous.disruptionTarget);
     if (m.has(Switch::sandboxCondition))
       status.sandboxReady = condition(input.runtime.sandboxReady);

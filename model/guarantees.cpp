@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "model/properties.hpp"
 
@@ -71,11 +72,15 @@ Bool stoppedBeforeRemoval(const Config&, const Transition& t) {
 
 Bool pendingOnlyAfterLoss(const Config& m, const Transition& t) {
   const Node& node = t.after.node;
-  const Bool initializing = anyOf(m.inits(), [&](std::size_t i) {
-    const ContainerStatus& entry = t.after.api.status.containers[i];
-    return entry.fresh() || entry.running();
-  });
-  return implies(returnsToPending(t), (node.lostSandbox && initializing) || node.lostRecord);
+  const std::vector<ContainerStatus>& shown = t.after.api.status.containers;
+  const auto looksNew = [&](std::size_t i) { return !shown[i].running() && !shown[i].stopped(); };
+  const Bool initializing =
+      anyOf(m.inits(), [&](std::size_t i) { return shown[i].fresh() || shown[i].running(); });
+  const Bool newOnesWereLost = allOf(
+      m.apps(), [&](std::size_t i) { return implies(looksNew(i), node.containers[i].runLost); });
+  return implies(returnsToPending(t),
+                 newOnesWereLost && (anyOf(m.apps(), looksNew) ||
+                                     (initializing && (node.lostSandbox || node.lostRecord))));
 }
 
 Bool terminatedStaysTerminated(const Config& m, const Transition& t) {
@@ -105,7 +110,11 @@ Bool noFalseFailure(const Config& m, const State& s) {
 Bool healthyNotRestarted(const Config& m, const Transition& t) {
   return allOf(m.all(), [&](std::size_t i) {
     const Truth& before = t.before.node.containers[i];
-    return implies(before.misjudged, t.after.node.containers[i].instance == before.instance);
+    const Bool healthy = anyOf(std::array{Answer::ok, Answer::redirectToOtherHost}, [&](Answer answer) {
+      return passes(m.cluster.controlPlane(), answer) && before.answer == answer;
+    });
+    return implies(before.stoppedAlone && healthy,
+                   t.after.node.containers[i].instance == before.instance);
   });
 }
 
@@ -165,8 +174,8 @@ std::vector<Property> guarantees() {
        "The kubelet removes a pod only when no container runs, or is shown running.", nullptr,
        stoppedBeforeRemoval},
       {"pending-only-after-loss", guarantee,
-       "Running returns to Pending only while init containers run again after the sandbox stopped, "
-       "or when the record of a container's last run was lost, removed by an eviction, or "
+       "Running returns to Pending only while the pod initializes again after a loss, or shows as "
+       "new just those app containers whose last run's record was lost, removed by an eviction, or "
        "displaced by a start that did not finish.",
        nullptr, pendingOnlyAfterLoss},
       {"terminated-stays-terminated", guarantee,
@@ -185,8 +194,8 @@ std::vector<Property> guarantees() {
       {"phase-never-unknown", guarantee, "The phase is never Unknown.",
        [](const Config&, const State& s) { return s.api.status.phase != Phase::Unknown; }},
       {"healthy-not-restarted", guarantee,
-       "A container is not restarted over a probe answer that the control plane's release calls "
-       "healthy.",
+       "A container is not stopped and restarted while its probes get answers that the control "
+       "plane's release calls healthy.",
        nullptr, healthyNotRestarted},
       {"ready-converges", guarantee,
        "A pod whose containers keep running, and pass their probes, becomes Ready.", nullptr,

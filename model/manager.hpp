@@ -10,6 +10,9 @@ PODPROOF_ENUM(Request, none, get, patch, remove)
 /// `otherUid`: success, but the pod with this name is another one.
 PODPROOF_ENUM(Reply, ok, otherUid, notFound, conflict, error)
 
+/// How far one version is counted ahead of another.
+constexpr int versionLimit = 3;
+
 struct StatusCache {
   Bool present;
   Bool finished;
@@ -47,9 +50,8 @@ struct Manager {
   explicit Manager(std::size_t size) : cache(size), writer(size) {}
 };
 
-/// `resend` is no call of a real manager: it stands for `wake` and `periodic` under a reduction.
 PODPROOF_ENUM(CallKind, sync, fail, readiness, startup, terminate, removeOrphans, wake, periodic,
-              reply, restart, resend)
+              reply, restart)
 
 /// Arguments that a kind of call does not take are 0.
 struct Call {
@@ -82,9 +84,9 @@ struct Call {
   }
 };
 
-/// Makes a call, whose kind is a constant. `podStatus` is read in place of the status in the
-/// call's pod. Returns the status that a sync generated, or else the cached one.
-Status applyCall(const Config& m, Manager& manager, const Call& call, const Status& podStatus);
+/// Makes a call, whose kind is a constant. Returns the status that a sync generated, or else the
+/// cached one.
+Status applyCall(const Config& m, Manager& manager, const Call& call);
 
 /// The writer's half of `applyCall`.
 void applyWriterCall(const Config& m, Manager& manager, const Call& call);

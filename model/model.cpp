@@ -2,8 +2,7 @@
 
 #include <stdexcept>
 
-#include "ir/dead_values.hpp"
-#include "ir/slice.hpp"
+#include "ir/limits.hpp"
 #include "model/names.hpp"
 
 namespace podproof::model {
@@ -72,6 +71,11 @@ State apply(const Config& m, const Step& step, const State& before) {
   if (step.fault) spendFault(m, s, *step.fault);
   step.body(s);
 
+  // Nothing is left of an object that has been removed.
+  when(before.api.present() && s.api.life != before.api.life && !s.api.present(), [&] {
+    ir::clear(s.api.status);
+    s.api.finalizer = s.api.collected = false;
+  });
   const Bool apiChanged = s.api.life != before.api.life ||
                           s.api.finalizer != before.api.finalizer ||
                           !ir::same(s.api.status, before.api.status);
@@ -80,13 +84,13 @@ State apply(const Config& m, const Step& step, const State& before) {
   notifyController(m, before, s);
 
   finishActing(s);
-  if (m.reduce.deadVariables) zeroDeadVariables(m, before, s);
+  forgetLosses(s);
   return s;
 }
 
 }  // namespace
 
-Model::Model(Config config) : config_(std::move(config)), before_(config_.pod.containers.size()) {
+Model::Model(Config config, const Mutation& mutate) : config_(std::move(config)), before_(config_.pod.containers.size()) {
   const ir::Tracing declaring(system_.expressions);
   Declarer(config_, system_).declare(before_, "");
   system_.variables[system_.expressions[before_.api.finalizer.id()].a].initial =
@@ -95,6 +99,8 @@ Model::Model(Config config) : config_(std::move(config)), before_(config_.pod.co
 
   for (Step& step : allSteps(config_)) {
     if (step.fault && !config_.allows(*step.fault)) continue;
+    if (mutate) mutate(config_, step);
+    ir::checkpoint();
     const ir::Tracing tracing(system_.expressions);
     State after = apply(config_, step, before_);
     if (ir::tracer().guard == ir::never) continue;
@@ -117,12 +123,14 @@ ir::System Model::withGoals(const std::vector<const Property*>& properties) cons
     const auto sought = [&](const Bool& formula) {
       return property->standing == Standing::witness ? formula : !formula;
     };
+    ir::checkpoint();
     ir::Goal goal{std::string(property->name)};
     if (property->always != nullptr) {
       goal.condition = sought(property->always(config_, before_)).id();
     } else if (property->recurs != nullptr) {
       goal.kind = ir::Goal::Kind::stuck;
-      goal.condition = sought(property->recurs(config_, before_)).id();
+      goal.condition =
+          (sought(property->recurs(config_, before_)) && !isOvertaken(config_, before_)).id();
     } else {
       goal.kind = ir::Goal::Kind::step;
       for (std::size_t i = 0; i < steps_.size(); ++i) {
@@ -133,14 +141,6 @@ ir::System Model::withGoals(const std::vector<const Property*>& properties) cons
     system.goals.push_back(std::move(goal));
   }
   return system;
-}
-
-ir::System Model::forSearch(const std::vector<const Property*>& properties) const {
-  const ir::System system = withGoals(properties);
-  if (!config_.reduce.slimCopies) return ir::withoutConstants(system);
-  // The analysis takes longer than most searches of a single container.
-  if (!config_.reduce.deadVariables || config_.pod.containers.size() == 1) return ir::slice(system);
-  return ir::slice(ir::forgettingDeadValues(ir::slice(system)));
 }
 
 State Model::stateOf(const ir::Valuation& values) const {

@@ -5,10 +5,16 @@
 
 namespace podproof::model {
 
+/// Rises when a stored trace can no longer be taken as it is. check/migration.cpp follows older ones.
+constexpr int modelVersion = 2;
+
 /// The lifecycle for one configuration, as a system that the engines can search.
 class Model {
  public:
-  explicit Model(Config config);
+  /// Changes a step. A test plants a bug with it, to show that a property can fail.
+  using Mutation = std::function<void(const Config&, Step&)>;
+
+  explicit Model(Config config, const Mutation& mutate = {});
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
@@ -20,8 +26,6 @@ class Model {
 
   /// The system with a goal for each property: its violation, or for a witness the witness itself.
   ir::System withGoals(const std::vector<const Property*>& properties) const;
-  /// The same with as few variables as the reductions allow.
-  ir::System forSearch(const std::vector<const Property*>& properties) const;
 
   /// The variables, and their values after each step, as expressions of `system()`.
   const State& before() const { return before_; }

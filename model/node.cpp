@@ -17,7 +17,7 @@ void loseSandbox(State& s) {
 void loseRecords(State& s, std::size_t i) {
   endProcess(s, i, Exit::error);
   ir::clear(s.node.runtime.containers[i]);
-  s.node.lostRecord = true;
+  noteLoss(s, i, true);
 }
 
 void cutPower(const Config& m, State& s) {
@@ -91,7 +91,7 @@ void addLossSteps(const Config& m, Steps& steps) {
                   endProcess(s, i, Exit::error);
                   record.state = Recorded::unknown;
                   record.exit = Exit::none;
-                  s.node.lostRecord = true;
+                  noteLoss(s, i, true);
                 });
 
     steps.may({named(m, "runtime.write-off", i), actor::runtime,
@@ -163,6 +163,25 @@ void addKillSteps(const Config& m, Steps& steps) {
 }
 
 }  // namespace
+
+void noteLoss(State& s, std::size_t i, const Bool& lost) {
+  s.node.lostRecord = s.node.lostRecord || lost;
+  s.node.containers[i].runLost = s.node.containers[i].runLost || lost;
+}
+
+void forgetLosses(State& s) {
+  const Worker& worker = s.kubelet.worker;
+  const Writer& writer = s.manager.writer;
+  for (std::size_t i = 0; i < s.node.containers.size(); ++i) {
+    const Record& record = s.node.runtime.containers[i];
+    const auto shows = [&](const Status& status) { return status.containers[i].running(); };
+    const Bool over = record.running() && shows(s.api.status) && shows(s.manager.cache.status) &&
+                      implies(writer.awaiting.in(Request::get, Request::patch), shows(writer.status)) &&
+                      implies(worker.fresh && worker.round.in(Round::idle, Round::taken),
+                              worker.seen.containers[i].running());
+    s.node.containers[i].runLost = s.node.containers[i].runLost && !over;
+  }
+}
 
 void addNodeSteps(const Config& m, Steps& steps) {
   addKillSteps(m, steps);

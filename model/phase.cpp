@@ -31,6 +31,8 @@ std::vector<PhaseRule> phaseRules(const Config& m, const std::vector<ContainerSt
           ? any(Role::app, [&](auto& c, std::size_t i) { return restartsAfter(m, i, c.code()); })
           : m.pod.policy == Policy::Always || (m.pod.policy == Policy::OnFailure && !allSucceeded);
 
+  const Bool allStopped = !any(Role::app, [](auto& c, auto) { return !c.stopped(); });
+
   using enum Phase;
   return {
       {"an init container failed and will not restart", initFailedForGood, Failed},
@@ -42,7 +44,7 @@ std::vector<PhaseRule> phaseRules(const Config& m, const std::vector<ContainerSt
       {"the pod is stopped, and not every app container exited 0", ended, Failed},
       {"an app container will restart", restarting, Running},
       {"every app container exited 0", allSucceeded, Succeeded},
-      {"an app container failed and none will restart", true, Failed},
+      {"an app container failed and none will restart", allStopped && !allSucceeded, Failed},
   };
 }
 

@@ -6,11 +6,6 @@
 namespace podproof::model {
 namespace {
 
-bool passes(const Release& release, Answer answer) {
-  return answer == Answer::ok ||
-         (answer == Answer::redirectToOtherHost && release.has(Switch::localRedirectsOnly));
-}
-
 std::string answerText(Answer answer, bool passed) {
   const std::array<std::string, 4> texts{"", "", " after a redirect to the same host",
                                          " on a redirect to another host"};
@@ -77,15 +72,13 @@ struct FlagProbe {
     require(in(s).result != result);
     in(s).result = result;
     in(s).unannounced = true;
-    if (m.reduce.mergedSteps) announce(s);
   }
 };
 
 void addSeedingSteps(const FlagProbe& probe, Steps& steps) {
   const Config& m = probe.m;
   const std::size_t i = probe.i;
-  steps.add(!m.reduce.mergedSteps || probe.kind == CallKind::startup,
-            {probe.name("seed"), actor::prober,
+  steps.must({probe.name("seed"), actor::prober,
              probe.text(" has a new container, and resets its result")},
             [=, &m](State& s) {
               require(probesRun(s, i) && probe.in(s).result == Result::none);
@@ -96,11 +89,8 @@ void addSeedingSteps(const FlagProbe& probe, Steps& steps) {
                                           m.role(i) == Role::sidecar &&
                                           probe.kind == CallKind::startup && probe.flag(s);
               require(!kept || startedSidecar);
-              // Seeding shows only where the flag was set for want of a result.
-              if (m.reduce.mergedSteps) require(probe.flag(s));
               probe.store(s, pick(startedSidecar, Result::passed, Result::seeded));
             });
-  if (m.reduce.mergedSteps) return;
 
   steps.must(
       {probe.name("announce"), actor::syncLoop,
@@ -119,10 +109,6 @@ void addReadinessSteps(const Config& m, Steps& steps, std::size_t i) {
               {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed))},
               [=, &m](State& s) {
                 require(probesRun(s, i) && cached(s, i).started && (!passed || answers(s, i)));
-                // A failure shows only where the container was ready.
-                if (!passed && m.reduce.mergedSteps && m.pod.containers[i].readiness.size() > 1) {
-                  require(probe.flag(s) || probe.in(s).result == Result::passed);
-                }
                 (passed ? s.node.containers[i].passedProbe : s.node.containers[i].failedProbe) =
                     true;
                 probe.store(s, passed ? Result::passed : Result::failed);
@@ -149,6 +135,7 @@ void addStartupSteps(const Config& m, Steps& steps, std::size_t i) {
                 require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && !cached(s, i).started);
                 require(probe.in(s).result.in(Result::none, Result::seeded));
                 if (!passed && m.policy(i) != Policy::Never) spendRestart(m, s);
+                if (!passed) s.node.containers[i].answer = answer;
                 probe.store(s, passed ? Result::passed : Result::failed);
               });
   }
@@ -166,12 +153,30 @@ void addLivenessSteps(const Config& m, Steps& steps, std::size_t i) {
                         !failed);
                 if (m.policy(i) != Policy::Never) spendRestart(m, s);
                 failed = true;
-                s.node.containers[i].misjudged = passes(m.cluster.controlPlane(), answer);
+                s.node.containers[i].answer = answer;
               });
   }
 }
 
+void addGivingUp(const Config& m, Steps& steps, std::size_t i) {
+  if (m.pod.policy != Policy::Never) return;
+  if (m.role(i) == Role::sidecar && m.has(Switch::sidecarProbesSurvive)) return;
+  steps.may({named(m, "probe.give-up", i), actor::prober,
+             about(m, "sees {} terminated in a Never pod, and ends its workers", i)},
+            [&m, i](State& s) {
+              require(s.kubelet.probing && cached(s, i).terminated());
+              if (m.has(Switch::containerRestartRules) && m.role(i) == Role::app)
+                require(!restartsAfter(m, i, cached(s, i).exit));
+              s.kubelet.containers[i].probesEnded = true;
+            });
+}
+
 }  // namespace
+
+bool passes(const Release& release, Answer answer) {
+  return answer == Answer::ok ||
+         (answer == Answer::redirectToOtherHost && release.has(Switch::localRedirectsOnly));
+}
 
 ContainerProbes probesFor(const State& s, std::size_t i, const Record& record) {
   ContainerProbes probes;
@@ -207,6 +212,20 @@ void forgetOldResults(const Status& before, State& s) {
   }
 }
 
+void beginProbing(const Config& m, State& s) {
+  // It looks at the app containers first, and gives up at the first worker that exists.
+  Bool gaveUp = false;
+  for (const Role role : {Role::app, Role::sidecar}) {
+    for (const std::size_t i : m.inRole(role)) {
+      if (!hasProbes(m.pod.containers[i])) continue;
+      Bool& ended = s.kubelet.containers[i].probesEnded;
+      gaveUp = gaveUp || (s.kubelet.probing && !ended);
+      ended = ended && gaveUp;
+    }
+  }
+  s.kubelet.probing = true;
+}
+
 void endProbing(State& s) {
   s.kubelet.probing = false;
   for (ContainerMemory& container : s.kubelet.containers) ir::clear(container.probes);
@@ -221,19 +240,7 @@ void addProbeSteps(const Config& m, Steps& steps) {
     if (!shape.readiness.empty()) addReadinessSteps(m, steps, i);
     addLivenessSteps(m, steps, i);
 
-    // SyncPod would make new workers, but it stops looking at the first that exists, and it looks
-    // at the app containers first.
-    const bool masked = std::ranges::any_of(
-        m.apps(), [&](std::size_t app) { return hasProbes(m.pod.containers[app]); });
-    if (hasProbes(shape) && masked && m.role(i) == Role::sidecar && m.pod.policy == Policy::Never &&
-        !m.has(Switch::sidecarProbesSurvive)) {
-      steps.may({named(m, "probe.give-up", i), actor::prober,
-                 about(m, "sees {} terminated in a Never pod, and ends its workers", i)},
-                [i](State& s) {
-                  require(s.kubelet.probing && cached(s, i).terminated());
-                  s.kubelet.containers[i].probesEnded = true;
-                });
-    }
+    if (hasProbes(shape)) addGivingUp(m, steps, i);
     setsFlags = setsFlags || !shape.startup.empty() || !shape.readiness.empty();
   }
   steps.may({"probe.exit", actor::prober, "sees a terminal phase, and ends its workers"},

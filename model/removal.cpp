@@ -18,7 +18,7 @@ Bool removesAllRecords(const Config& m, const State& s) {
     return (evicted(s) && implies(m.has(Switch::recordsKeptUntilStopped), stopped)) ||
            (worker.deleted && stopped);
   }
-  const Bool looksQuiet = quiet(m, kubeletsStatus(m, s)) || allOf(m.apps(), [&](std::size_t i) {
+  const Bool looksQuiet = quiet(m, kubeletsStatus(s)) || allOf(m.apps(), [&](std::size_t i) {
                             return !s.node.runtime.containers[i].running();
                           });
   return evicted(s) || informer.known == Known::removed ||
@@ -51,7 +51,7 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
               // while the instance that runs now was only created.
               require(record.previous != Exit::none);
               record.previous = Exit::none;
-              s.node.lostRecord = s.node.lostRecord || (!record.exited() && !record.running());
+              noteLoss(s, i, !record.exited() && !record.running());
             });
 
   steps.may({named(m, "kubelet.remove-newest", i), actor::kubelet,
@@ -61,7 +61,7 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
               require(!m.has(Switch::recordsKeptUntilStopped) && isRemovable(m, s, i) &&
                       record.previous != Exit::none);
               s.node.containers[i].logged = record.restarts;
-              s.node.lostRecord = s.node.lostRecord || evicted(s);
+              noteLoss(s, i, evicted(s));
               const Bool neverRan = record.previous == Exit::invented;
               record.state = pick(neverRan, Recorded::created, Recorded::exited);
               record.exit = pick(neverRan, Exit::none, record.previous);
@@ -76,7 +76,7 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
         require(isRemovable(m, s, i));
         ir::clear(s.node.runtime.containers[i]);
         s.node.containers[i].logged = 0;
-        s.node.lostRecord = s.node.lostRecord || evicted(s);
+        noteLoss(s, i, evicted(s));
       });
 }
 

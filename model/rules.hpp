@@ -42,7 +42,6 @@ Sym<Phase> phaseBy(const std::vector<PhaseRule>& rules);
 /// What generateAPIPodStatus is given.
 struct Generation {
   const PodCopy& pod;
-  const Status& podStatus;
   const Status& previous;
   const Runtime& runtime;
   const std::vector<ContainerView>& views;

@@ -31,6 +31,8 @@ Bool isNextToStart(const State& s, std::size_t i) {
 Count nextInstance(const Config& m, State& s, std::size_t i) {
   const int last = lastInstance(m);
   const Count& current = s.node.containers[i].instance;
+  // With budgets there are more IDs than a run can use, which a proof cannot see for itself.
+  if (m.bounds.restarts && m.bounds.mostFaults() && !m.bounds.countLimit) require(current < last);
   Count next = pick(current < last, incremented(current, last), 1);
   if (last == m.countLimit()) return next;
   Worker& worker = s.kubelet.worker;
@@ -47,9 +49,9 @@ void create(const Config& m, State& s, std::size_t i) {
   Truth& truth = s.node.containers[i];
   ContainerPlan& step = s.kubelet.worker.plan.containers[i];
   truth.instance = nextInstance(m, s, i);
+  truth.stoppedAlone = false;
   // A status is made from the two newest records, so one that never ran hides those before it.
-  s.node.lostRecord =
-      s.node.lostRecord || (record.state == Recorded::created && record.previous != Exit::none);
+  noteLoss(s, i, record.state == Recorded::created && record.previous != Exit::none);
   Record fresh;
   fresh.state = Recorded::created;
   const Bool looksExited = record.state == Recorded::created && !m.has(Switch::createdIsWaiting);
@@ -79,7 +81,8 @@ void launch(const Config& m, State& s, std::size_t i) {
   truth.ranAgain = truth.lastRun != Run::never;
   truth.lastRun = Run::running;
   truth.logged = incremented(record.restarts, m.countLimit());
-  for (Bool* finding : {&truth.misjudged, &truth.passedProbe, &truth.failedProbe}) *finding = false;
+  truth.answer = Answer::ok;
+  truth.passedProbe = truth.failedProbe = false;
 }
 
 /// No worker will stop the containers, so housekeeping does.
@@ -87,7 +90,7 @@ Bool orphaned(const Config& m, const State& s) {
   const Informer& informer = s.kubelet.informer;
   if (m.has(Switch::workerStages))
     return s.kubelet.worker.stage == Stage::none && informer.known == Known::removed;
-  const Status status = kubeletsStatus(m, s);
+  const Status status = kubeletsStatus(s);
   return informer.known == Known::removed ||
          (informer.known == Known::present &&
           (status.terminal() || (informer.pod.deleted && quiet(m, status))));
@@ -129,23 +132,16 @@ void addStartSteps(const Config& m, Steps& steps, std::size_t i) {
   const auto canCreate = [i, stage](const State& s) {
     return isNextToStart(s, i) && stage(s) == Starting::create && s.node.runtime.sandboxReady;
   };
-  const bool merged = m.reduce.mergedSteps;
 
-  steps.add(
-      !merged, {named(m, "worker.create", i), actor::worker, about(m, "creates container {}", i)},
-      [=, &m](State& s) {
-        // The worker itself never looks between creating and starting; others can.
-        require(canCreate(s) && (!merged || (!m.has(Switch::workerStages) && orphaned(m, s)) ||
-                                 canStillHappen(m, s,
-                                                {Fault::kubeletRestart, Fault::reboot,
-                                                 Fault::sandboxLoss, Fault::lostRecords})));
-        create(m, s, i);
-      });
+  steps.must({named(m, "worker.create", i), actor::worker, about(m, "creates container {}", i)},
+             [=, &m](State& s) {
+               require(canCreate(s));
+               create(m, s, i);
+             });
 
   steps.must({named(m, "worker.start", i), actor::worker, about(m, "starts container {}", i)},
              [=, &m](State& s) {
-               require(isNextToStart(s, i) && (merged || !canCreate(s)));
-               when(canCreate(s), [&] { create(m, s, i); });
+               require(isNextToStart(s, i) && !canCreate(s));
                const Bool possible = s.node.runtime.sandboxReady &&
                                      s.node.runtime.containers[i].state == Recorded::created;
                when(possible, [&] { launch(m, s, i); });
@@ -236,6 +232,8 @@ void addExitSteps(const Config& m, Steps& steps, std::size_t i) {
   const auto stops = [&m, i](Exit exit) {
     return [&m, i, exit](State& s) {
       require(s.node.runtime.containers[i].running() && beingStopped(m, s, i));
+      const Plan& plan = s.kubelet.worker.plan;
+      s.node.containers[i].stoppedAlone = plan.containers[i].kill && !plan.stopSandbox;
       endProcess(s, i, exit);
     };
   };

@@ -35,19 +35,22 @@ void get(const Config& m, State& s) {
          true);
 }
 
+bool carriesVersion(const Config& m) {
+  return !m.has(Switch::patchStatus) || m.has(Switch::patchCarriesVersion);
+}
+
 /// The API server's side of a status write. It checks neither the phase nor exit codes.
 Sym<Reply> applyPatch(const Config& m, State& s) {
   Api& api = s.api;
   const Writer& writer = s.manager.writer;
-  const bool needsVersion = !m.has(Switch::patchStatus) || m.has(Switch::patchCarriesVersion);
   Sym<Reply> reply = Reply::ok;
-  when(api.replaced && !needsVersion && !m.has(Switch::patchCarriesUID),
+  when(api.replaced && !carriesVersion(m) && !m.has(Switch::patchCarriesUID),
        [&] {
          api.replacementWritten = true;
          reply = Reply::otherUid;
        })
       .orWhen(!api.present(), [&] { reply = pick(api.replaced, Reply::conflict, Reply::notFound); })
-      .orWhen(needsVersion && api.changedSinceGet, [&] { reply = Reply::conflict; })
+      .orWhen(carriesVersion(m) && api.changedSinceGet, [&] { reply = Reply::conflict; })
       .orWhen(m.has(Switch::apiTransitionCheck) &&
                   revivesContainer(m, api.status, writer.status, m.has(Switch::sidecarMayRevive)),
               [&] { reply = Reply::error; })
@@ -62,38 +65,12 @@ Sym<Reply> applyPatch(const Config& m, State& s) {
   return reply;
 }
 
-void patch(const Config& m, State& s) { answer(m, s, applyPatch(m, s), true); }
-
 /// The kubelet's DELETE always carries the UID.
 Sym<Reply> applyDelete(State& s) {
   Sym<Reply> reply =
       pick(s.api.present(), Reply::ok, pick(s.api.replaced, Reply::conflict, Reply::notFound));
   when(s.api.present(), [&] { deletePod(s, true); });
   return reply;
-}
-
-/// Whether the GET and the PATCH have to be steps of their own: something can still change the
-/// status between them, or make either fail.
-Bool mayRace(const Config& m, const State& s) {
-  return !m.reduce.mergedSteps ||
-         canStillHappen(
-             m, s, {Fault::heartbeatGap, Fault::nodeDeleted, Fault::recreate, Fault::apiOutage});
-}
-
-void getThenPatch(const Config& m, State& s) {
-  get(m, s);
-  when(awaits(s, Request::patch) && !mayRace(m, s), [&] { patch(m, s); });
-}
-
-/// When a snapshot is merged matters only if its phase is held back now and may not be later.
-void sendAtOnce(const Config& m, State& s) {
-  const Bool mergeCanChange =
-      m.has(Switch::delayTerminalPhase) && !m.has(Switch::holdJudgedAtSnapshot) &&
-      s.manager.writer.status.terminal() && couldHaveRunningContainers(m, s);
-  const Bool getCanFail =
-      !m.alwaysResends() && canStillHappen(m, s, {Fault::apiOutage, Fault::recreate});
-  when(m.reduce.mergedSteps && awaits(s, Request::get) && !mergeCanChange && !getCanFail,
-       [&] { getThenPatch(m, s); });
 }
 
 void addSnapshotSteps(const Config& m, Steps& steps) {
@@ -108,14 +85,8 @@ void addSnapshotSteps(const Config& m, Steps& steps) {
         if (m.pod.isStatic) call.pod.status = s.api.status;
       });
       callManager(m, s, call);
-      sendAtOnce(m, s);
     };
   };
-  if (m.alwaysResends()) {
-    steps.must({"writer.send", actor::writer, "takes a snapshot of the cached status to send"},
-               begin(CallKind::resend));
-    return;
-  }
   steps.must(
       {"writer.wake", actor::writer, "wakes for a new version, and takes a snapshot to send"},
       begin(CallKind::wake));
@@ -125,18 +96,22 @@ void addSnapshotSteps(const Config& m, Steps& steps) {
 
 }  // namespace
 
+Bool isOvertaken(const Config& m, const State& s) {
+  return carriesVersion(m) && awaits(s, Request::patch) && s.api.changedSinceGet;
+}
+
 void addSendingSteps(const Config& m, Steps& steps) {
   addSnapshotSteps(m, steps);
 
   steps.must({"writer.get", actor::writer, "fetches the pod and merges its snapshot into it"},
              [&m](State& s) {
                require(awaits(s, Request::get));
-               getThenPatch(m, s);
+               get(m, s);
              });
 
   steps.must({"writer.patch", actor::writer, "writes the merged status"}, [&m](State& s) {
     require(awaits(s, Request::patch));
-    patch(m, s);
+    answer(m, s, applyPatch(m, s), true);
   });
 
   steps.must({"writer.delete", actor::writer, "deletes the pod with grace period 0"},

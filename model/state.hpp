@@ -147,15 +147,19 @@ struct Truth {
   Count instance;
   /// The restart count that its log file names imply for the next instance.
   Count logged;
-  /// Its liveness probe failed on an answer that the control plane's release accepts.
-  Bool misjudged;
+  /// What it answered when its liveness or startup probe last failed in this run.
+  Sym<Answer> answer;
+  /// It was told to stop while the rest of the pod was to go on.
+  Bool stoppedAlone;
   /// What the readiness probe has found in this run, so far.
   Bool passedProbe;
   Bool failedProbe;
   /// It has exited 0 in the current sandbox.
   Bool doneInSandbox;
-  PODPROOF_FIELDS(lastRun, everSucceeded, ranAgain, instance, logged, misjudged, passedProbe,
-                  failedProbe, doneInSandbox)
+  /// The record of a run was lost, and no later run has taken its place yet.
+  Bool runLost;
+  PODPROOF_FIELDS(lastRun, everSucceeded, ranAgain, instance, logged, answer, stoppedAlone,
+                  passedProbe, failedProbe, doneInSandbox, runLost)
 };
 
 PODPROOF_ENUM(Power, on, shuttingDown, off)

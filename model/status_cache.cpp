@@ -5,8 +5,8 @@
 namespace podproof::model {
 namespace {
 
-Status cachedOr(const Manager& manager, const Status& podStatus) {
-  Status status = podStatus;
+Status cachedOr(const Manager& manager, const PodCopy& pod) {
+  Status status = pod.status;
   when(manager.cache.present, [&] { status = manager.cache.status; });
   return status;
 }
@@ -19,9 +19,9 @@ void store(const Config& m, Manager& manager, const Status& old, Status status, 
   const Bool dropped = m.has(Switch::kubeletTransitionCheck) && revivesContainer(m, old, status);
   const Bool unchanged = cache.present && sameForKubelet(cache.status, status);
   when(!dropped && (forced || !unchanged), [&] {
-    cache.unsent = incremented(cache.unsent, m.versionLimit());
+    cache.unsent = incremented(cache.unsent, versionLimit);
     when(manager.writer.awaiting != Request::none,
-         [&] { manager.writer.behind = incremented(manager.writer.behind, m.versionLimit()); });
+         [&] { manager.writer.behind = incremented(manager.writer.behind, versionLimit); });
   });
   // Storing an equal status changes only the gate, so without one the comparison is not needed.
   when(!dropped && (forced || !m.pod.readinessGate || !unchanged), [&] {
@@ -31,10 +31,10 @@ void store(const Config& m, Manager& manager, const Status& old, Status status, 
   });
 }
 
-Status sync(const Config& m, Manager& manager, const Call& call, const Status& podStatus) {
-  const Status old = cachedOr(manager, podStatus);
-  const Status& previous = m.has(Switch::keepTerminatedEntry) ? old : podStatus;
-  Status status = generateStatus(m, {call.pod, podStatus, previous, call.runtime, call.views,
+Status sync(const Config& m, Manager& manager, const Call& call) {
+  const Status old = cachedOr(manager, call.pod);
+  const Status& previous = m.has(Switch::keepTerminatedEntry) ? old : call.pod.status;
+  Status status = generateStatus(m, {call.pod, previous, call.runtime, call.views,
                                      call.stopped, call.pastDeadline && old.hasStartTime});
   when(call.reason != Reason::none, [&] {
     when(call.reason != Reason::Terminated || status.phase != Phase::Succeeded,
@@ -47,17 +47,17 @@ Status sync(const Config& m, Manager& manager, const Call& call, const Status& p
   return status;
 }
 
-void fail(const Config& m, Manager& manager, const Call& call, const Status& podStatus) {
+void fail(const Config& m, Manager& manager, const Call& call) {
   Status status(m.pod.containers.size());
   status.phase = Phase::Failed;
   status.reason = call.reason;
-  store(m, manager, cachedOr(manager, podStatus), status, call.pod.deleted, false);
+  store(m, manager, cachedOr(manager, call.pod), status, call.pod.deleted, false);
 }
 
-void terminate(const Config& m, Manager& manager, const Call& call, const Status& podStatus) {
-  const Status old = cachedOr(manager, podStatus);
+void terminate(const Config& m, Manager& manager, const Call& call) {
+  const Status old = cachedOr(manager, call.pod);
   const Status status =
-      m.has(Switch::terminateUsesCache) ? terminatedStatus(m, call.pod, old) : podStatus;
+      m.has(Switch::terminateUsesCache) ? terminatedStatus(m, call.pod, old) : call.pod.status;
   store(m, manager, old, status, true, m.has(Switch::terminalBeforeDelete));
 }
 
@@ -77,18 +77,17 @@ void setFlag(const Config& m, Manager& manager, const Call& call) {
 
 }  // namespace
 
-Status applyCall(const Config& m, Manager& manager, const Call& call, const Status& podStatus) {
+Status applyCall(const Config& m, Manager& manager, const Call& call) {
   switch (call.kind.value()) {
-    case CallKind::sync: return sync(m, manager, call, podStatus);
-    case CallKind::fail: fail(m, manager, call, podStatus); break;
-    case CallKind::terminate: terminate(m, manager, call, podStatus); break;
+    case CallKind::sync: return sync(m, manager, call);
+    case CallKind::fail: fail(m, manager, call); break;
+    case CallKind::terminate: terminate(m, manager, call); break;
     case CallKind::readiness:
     case CallKind::startup: setFlag(m, manager, call); break;
     case CallKind::removeOrphans: ir::clear(manager.cache); break;
     case CallKind::restart: ir::clear(manager); break;
     case CallKind::wake:
     case CallKind::periodic:
-    case CallKind::resend:
     case CallKind::reply: applyWriterCall(m, manager, call); break;
   }
   return manager.cache.status;

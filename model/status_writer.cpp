@@ -57,22 +57,12 @@ Status merged(const Config& m, const Status& fetched, Status status, const Bool&
   return status;
 }
 
-void endSend(const Config& m, Writer& writer) {
-  writer.awaiting = Request::none;
-  if (m.reduce.deadVariables) ir::clear(writer);
-}
-
 /// The version counts as sent even if the merge held its phase back.
 void afterWrite(const Config& m, Manager& manager, const Call& call) {
   Writer& writer = manager.writer;
   when(manager.cache.present, [&] { manager.cache.unsent = writer.behind; });
   const Bool removes = gateOpen(m, call, writer.status, writer.finished);
-  const Count behind = writer.behind;
-  endSend(m, writer);
-  when(removes, [&] {
-    writer.awaiting = Request::remove;
-    if (!m.has(Switch::coalescedWriter)) writer.behind = behind;
-  });
+  writer.awaiting = pick(removes, Request::remove, Request::none);
 }
 
 void afterGet(const Config& m, Manager& manager, const Call& call) {
@@ -94,7 +84,7 @@ void afterDelete(const Config& m, Manager& manager, const Call& call) {
   // The only place where the old queue of versions shows: it outlives the cached status.
   const Bool queued =
       !m.has(Switch::coalescedWriter) && manager.cache.present && manager.writer.behind != 0;
-  endSend(m, manager.writer);
+  manager.writer.awaiting = Request::none;
   when(queued, [&] { takeSnapshot(m, manager, call); });
   ir::clear(manager.cache);
 }
@@ -105,7 +95,7 @@ void onReply(const Config& m, Manager& manager, const Call& call) {
        [&] {
          when(call.reply == Reply::otherUid && awaited == Request::get,
               [&] { ir::clear(manager.cache); });
-         endSend(m, manager.writer);
+         manager.writer.awaiting = Request::none;
        })
       .orWhen(awaited == Request::get, [&] { afterGet(m, manager, call); })
       .orWhen(awaited == Request::patch, [&] { afterWrite(m, manager, call); })
@@ -118,7 +108,7 @@ void applyWriterCall(const Config& m, Manager& manager, const Call& call) {
   const CallKind kind = call.kind.value();
   if (kind == CallKind::reply) return onReply(m, manager, call);
   if (kind == CallKind::periodic) return periodicPass(m, manager, call);
-  when(manager.cache.present && (kind == CallKind::resend || manager.cache.unsent != 0),
+  when(manager.cache.present && manager.cache.unsent != 0,
        [&] { takeSnapshot(m, manager, call); });
 }
 

@@ -9,20 +9,10 @@ Budget ownBudget(const Config& m, Fault fault) {
   return own && m.bounds.totalFaults && *own >= *m.bounds.totalFaults ? Budget() : own;
 }
 
-Bool isLeft(const Count& spent, const Budget& budget) { return budget ? spent < *budget : true; }
-
 void spend(Count& spent, const Budget& budget) {
   if (!budget) return;
   require(spent < *budget);
   spent = incremented(spent, *budget);
-}
-
-/// Whether a pod copy's status is read only while it equals the API's: after the kubelet starts,
-/// before it has cached anything.
-bool podStatusIsApis(const Config& m) {
-  return m.reduce.slimCopies && m.has(Switch::terminalBeforeDelete) &&
-         m.has(Switch::workerStages) && m.has(Switch::terminateUsesCache) &&
-         m.has(Switch::keepTerminatedEntry) && m.alwaysResends();
 }
 
 }  // namespace
@@ -36,13 +26,6 @@ std::string about(const Config& m, std::string_view text, std::size_t container)
                                    "'" + m.pod.containers[container].name + "'");
 }
 
-Bool canStillHappen(const Config& m, const State& s, std::initializer_list<Fault> faults) {
-  return isLeft(s.spent.faults, m.bounds.totalFaults) && anyOf(faults, [&](Fault fault) -> Bool {
-           if (!m.allows(fault)) return false;
-           return isLeft(s.spent.each[static_cast<std::size_t>(fault)], ownBudget(m, fault));
-         });
-}
-
 void spendFault(const Config& m, State& s, Fault fault) {
   spend(s.spent.faults, m.bounds.totalFaults);
   spend(s.spent.each[static_cast<std::size_t>(fault)], ownBudget(m, fault));
@@ -53,14 +36,14 @@ void spendRestart(const Config& m, State& s) { spend(s.spent.restarts, m.bounds.
 Status callManager(const Config& m, State& s, const Call& call) {
   const Manager before = s.manager;
   Status result =
-      applyCall(m, s.manager, call, podStatusIsApis(m) ? s.api.status : call.pod.status);
+      applyCall(m, s.manager, call);
   s.calls.push_back({Bool(ir::Term(ir::tracer().path)), before, call, s.manager});
   forgetOldResults(before.cache.status, s);
   return result;
 }
 
-Status kubeletsStatus(const Config& m, const State& s) {
-  Status status = podStatusIsApis(m) ? s.api.status : s.kubelet.informer.pod.status;
+Status kubeletsStatus(const State& s) {
+  Status status = s.kubelet.informer.pod.status;
   when(s.manager.cache.present, [&] { status = s.manager.cache.status; });
   return status;
 }

@@ -78,15 +78,13 @@ std::string named(const Config& m, std::string_view name, std::size_t container)
 /// `text` with the container's name for {}.
 std::string about(const Config& m, std::string_view text, std::size_t container);
 
-/// Whether the budget still allows one of these faults.
-Bool canStillHappen(const Config& m, const State& s, std::initializer_list<Fault> faults);
 void spendFault(const Config& m, State& s, Fault fault);
 void spendRestart(const Config& m, State& s);
 
 /// Calls the status manager, and notes the call.
 Status callManager(const Config& m, State& s, const Call& call);
 /// The cached status, or else that of the informer's pod.
-Status kubeletsStatus(const Config& m, const State& s);
+Status kubeletsStatus(const State& s);
 
 // api_server.cpp
 void addApiSteps(const Config& m, Steps& steps);
@@ -99,8 +97,6 @@ void dispatch(const Config& m, State& s);
 
 // worker.cpp
 void addWorkerSteps(const Config& m, Steps& steps);
-/// The worker reads the informer's pod itself, in place of a pending update.
-bool skipsPendingUpdate(const Config& m);
 Bool couldHaveRunningContainers(const Config& m, const State& s);
 void endRound(State& s);
 
@@ -125,15 +121,22 @@ ContainerProbes probesFor(const State& s, std::size_t container, const Record& r
 ContainerView viewOf(const Config& m, const State& s, std::size_t container, const Record& record);
 /// After the cached status has changed from `before`.
 void forgetOldResults(const Status& before, State& s);
+/// AddPod.
+void beginProbing(const Config& m, State& s);
 void endProbing(State& s);
+/// Whether that release's prober takes the answer for a success.
+bool passes(const Release& release, Answer answer);
 
 // sending.cpp, node.cpp, controllers.cpp
 void addSendingSteps(const Config& m, Steps& steps);
+/// The write in flight carries a resourceVersion that someone else has outdated. A fair run has
+/// this only finitely often: no writer that retries on a conflict gets through otherwise.
+Bool isOvertaken(const Config& m, const State& s);
 void addNodeSteps(const Config& m, Steps& steps);
+void noteLoss(State& s, std::size_t container, const Bool& lost);
+/// A loss is over once the container runs again, and every copy of its state says so.
+void forgetLosses(State& s);
 void addControllerSteps(const Config& m, Steps& steps);
 void notifyController(const Config& m, const State& before, State& s);
-
-// dead_variables.cpp
-void zeroDeadVariables(const Config& m, const State& before, State& s);
 
 }  // namespace podproof::model

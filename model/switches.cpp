@@ -125,6 +125,8 @@ const std::vector<SwitchInfo>& switchTable() {
      "pods are marked unready only when a Ready node goes silent", "also when one that reported NotReady does"},
     {SWITCH(admittedOnce), kubelet, {}, 0,
      "a restarted kubelet can reject a pod that is running", "a pod with a start time or a container is not admitted again"},
+    {SWITCH(statusKeptUntilFinished), kubelet, {}, 0,
+     "the status of a removed pod is dropped while its worker still reports", "not before the worker has finished"},
   };
   // clang-format on
 #undef SWITCH

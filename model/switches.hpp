@@ -67,6 +67,7 @@ enum class Switch : std::uint8_t {
   unstartedGetsSandbox,
   shutdownMarksUnready,
   admittedOnce,
+  statusKeptUntilFinished,
   count
 };
 

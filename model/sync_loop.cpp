@@ -10,7 +10,7 @@ void queueUpdate(State& s) {
 }
 
 /// UpdatePod.
-void updateWorker(const Config& m, State& s) {
+void updateWorker(State& s) {
   Worker& worker = s.kubelet.worker;
   const PodCopy& pod = s.kubelet.informer.pod;
   const Runtime& runtime = s.node.runtime;
@@ -22,13 +22,13 @@ void updateWorker(const Config& m, State& s) {
     worker.stage = Stage::terminating;
     worker.deleted = pod.deleted;
   });
-  when(!skipsPendingUpdate(m) && worker.stage != Stage::finished, [&] { queueUpdate(s); });
+  when(worker.stage != Stage::finished, [&] { queueUpdate(s); });
 }
 
 /// dispatchWork, which runs beside a worker that may still be busy with an earlier update.
 void dispatchWork(const Config& m, State& s) {
   const PodCopy& pod = s.kubelet.informer.pod;
-  const Status status = kubeletsStatus(m, s);
+  const Status status = kubeletsStatus(s);
   Bool over = status.terminal();
   if (m.has(Switch::terminateUsesCache)) over = over || (pod.deleted && quiet(m, status));
   if (m.has(Switch::terminalPodsSync)) over = over && quiet(m, status);
@@ -114,7 +114,7 @@ void addWatchSteps(const Config& m, Steps& steps) {
       when(worker.stage == Stage::sync, [&] { worker.stage = Stage::terminating; });
       when(worker.stage != Stage::none, [&] {
         worker.deleted = true;
-        updateWorker(m, s);
+        updateWorker(s);
       });
     } else {
       worker.pending = false;
@@ -135,6 +135,8 @@ void addHousekeepingSteps(const Config& m, Steps& steps) {
       {"housekeeping.remove-status", actor::kubelet, "drops the cached status of the removed pod"},
       [&m](State& s) {
         require(s.kubelet.informer.known == Known::removed);
+        if (m.has(Switch::statusKeptUntilFinished) && m.has(Switch::workerStages))
+          require(s.kubelet.worker.stage.in(Stage::none, Stage::finished));
         callManager(m, s, Call(CallKind::removeOrphans, m.pod.containers.size()));
       });
 
@@ -151,7 +153,7 @@ void addHousekeepingSteps(const Config& m, Steps& steps) {
         {"housekeeping.remove-volumes", actor::kubelet, "removes the pod's volumes and cgroup"},
         [&m](State& s) {
           const Bool over = m.has(Switch::workerStages) ? !couldHaveRunningContainers(m, s)
-                                                        : quiet(m, kubeletsStatus(m, s));
+                                                        : quiet(m, kubeletsStatus(s));
           require(s.kubelet.informer.pod.deleted && over && !s.node.runtime.anyRunning());
           s.node.volumesRemoved = true;
         });
@@ -161,7 +163,7 @@ void addHousekeepingSteps(const Config& m, Steps& steps) {
 }  // namespace
 
 void dispatch(const Config& m, State& s) {
-  if (m.has(Switch::workerStages)) return updateWorker(m, s);
+  if (m.has(Switch::workerStages)) return updateWorker(s);
   dispatchWork(m, s);
 }
 
@@ -175,7 +177,6 @@ void addSyncLoopSteps(const Config& m, Steps& steps) {
                // A pod without a worker has no timer, but its containers still cause events.
                const Bool hasWorker = s.kubelet.worker.stage != Stage::none;
                require(hasWorker || s.node.runtime.anyRecord() || s.kubelet.informer.pod.deleted);
-               if (skipsPendingUpdate(m)) require(!hasWorker);
                dispatch(m, s);
              });
 

@@ -17,33 +17,11 @@ Status report(const Config& m, State& s, const Runtime& runtime, const Bool& sto
   return callManager(m, s, call);
 }
 
-Bool hasWork(const Config& m, const State& s) {
-  const Worker& worker = s.kubelet.worker;
-  return skipsPendingUpdate(m) ? !worker.stage.in(Stage::none, Stage::finished) : worker.pending;
-}
-
-void take(const Config& m, State& s) {
-  Worker& worker = s.kubelet.worker;
-  if (skipsPendingUpdate(m)) dispatch(m, s);
-  worker.pod = skipsPendingUpdate(m) ? s.kubelet.informer.pod : worker.next;
-  worker.pending = false;
-  worker.round = Round::taken;
-  worker.takenAs = worker.stage;
-  // Before 1.22 a request to kill was a kind of update.
-  when(!m.has(Switch::workerStages) && worker.kill.reason != Reason::none,
-       [&] { worker.takenAs = Stage::terminating; });
-}
-
-void relist(State& s) {
-  s.kubelet.worker.fresh = true;
-  s.kubelet.worker.seen = s.node.runtime;
-}
-
 /// Starts the next stage's round with the same pod, unless a newer update waits.
-void advance(const Config& m, State& s, Stage from, Stage to) {
+void advance(State& s, Stage from, Stage to) {
   Worker& worker = s.kubelet.worker;
   when(worker.stage == from, [&] { worker.stage = to; });
-  when(!skipsPendingUpdate(m) && !worker.pending, [&] {
+  when(!worker.pending, [&] {
     worker.pending = true;
     worker.next = worker.pod;
   });
@@ -53,7 +31,7 @@ void advance(const Config& m, State& s, Stage from, Stage to) {
 void act(const Config& m, State& s, const Status& reported) {
   s.kubelet.worker.plan = planActions(m, s, reported);
   s.kubelet.worker.round = Round::acting;
-  s.kubelet.probing = true;
+  beginProbing(m, s);
 }
 
 /// SyncPod, SyncTerminatingPod and SyncTerminatedPod, each as far as its first report.
@@ -72,7 +50,7 @@ void stagedRound(const Config& m, State& s) {
                 worker.round = Round::stopping;
               })
       .orWhen(m.has(Switch::delayTerminalPhase) && status.terminal(),
-              [&] { advance(m, s, Stage::sync, Stage::terminating); })
+              [&] { advance(s, Stage::sync, Stage::terminating); })
       .otherwise([&] { act(m, s, status); });
 }
 
@@ -93,82 +71,60 @@ void plainRound(const Config& m, State& s) {
   });
 }
 
-void beginRound(const Config& m, State& s) {
-  if (m.has(Switch::workerStages)) return stagedRound(m, s);
-  plainRound(m, s);
-}
-
 void addReportingSteps(const Config& m, Steps& steps) {
-  const bool merged = m.reduce.mergedSteps;
-
-  steps.must({"worker.sync", actor::worker, "takes the pod, reads the runtime and caches a status"},
-             [&m, merged](State& s) {
-               require(merged && s.kubelet.worker.round == Round::idle && hasWork(m, s));
-               take(m, s);
-               when(!s.kubelet.worker.fresh, [&] { relist(s); });
-               beginRound(m, s);
+  // Taking the pod and listing the runtime can come in either order, with anything between them.
+  steps.must({"worker.take", actor::worker, "takes the pod, and waits for the runtime cache"},
+             [&m](State& s) {
+               Worker& worker = s.kubelet.worker;
+               require(worker.round == Round::idle && worker.pending);
+               worker.pod = worker.next;
+               worker.pending = false;
+               worker.round = Round::taken;
+               worker.takenAs = worker.stage;
+               // Before 1.22 a request to kill was a kind of update.
+               when(!m.has(Switch::workerStages) && worker.kill.reason != Reason::none,
+                    [&] { worker.takenAs = Stage::terminating; });
              });
 
-  // Taking the pod and listing the runtime can come in either order, with anything between them.
-  steps.add(!merged,
-            {"worker.take", actor::worker, "takes the pod, and waits for the runtime cache"},
-            [&m, merged](State& s) {
-              require(s.kubelet.worker.round == Round::idle && hasWork(m, s));
-              require(!merged || !s.kubelet.worker.fresh);
-              take(m, s);
-            });
+  steps.must({"pleg.relist", actor::kubelet, "lists the runtime into its cache"}, [](State& s) {
+    Worker& worker = s.kubelet.worker;
+    require(!worker.stage.in(Stage::none, Stage::finished));
+    require(worker.round.in(Round::idle, Round::taken));
+    worker.fresh = true;
+    worker.seen = s.node.runtime;
+  });
 
-  steps.add(!merged, {"pleg.relist", actor::kubelet, "lists the runtime into its cache"},
-            [merged](State& s) {
-              const Worker& worker = s.kubelet.worker;
-              require(!worker.stage.in(Stage::none, Stage::finished));
-              require(merged ? worker.round == Round::idle && !worker.fresh
-                             : worker.round.in(Round::idle, Round::taken));
-              relist(s);
-            });
-
-  steps.must(
-      {"worker.report", actor::worker, "caches a status for the pod that it took earlier"},
-      [&m, merged](State& s) {
-        require(s.kubelet.worker.round == Round::taken && (merged || s.kubelet.worker.fresh));
-        if (merged) relist(s);
-        beginRound(m, s);
-      });
-}
-
-void reportStopped(const Config& m, State& s) {
-  if (m.has(Switch::terminalBeforeDelete)) report(m, s, s.node.runtime, true, Kill());
-  s.kubelet.worker.round = Round::reportedStopped;
+  steps.must({"worker.report", actor::worker, "caches a status for the pod that it took"},
+             [&m](State& s) {
+               require(s.kubelet.worker.round == Round::taken && s.kubelet.worker.fresh);
+               if (m.has(Switch::workerStages)) return stagedRound(m, s);
+               plainRound(m, s);
+             });
 }
 
 void addTerminationSteps(const Config& m, Steps& steps) {
-  const bool reports =
-      m.reduce.mergedSteps && m.has(Switch::workerStages) && m.has(Switch::terminalBeforeDelete);
-  steps.must({"worker.stop-pod", actor::worker,
-              reports ? "stops the sandbox, asks the runtime directly and caches the final status"
-                      : "stops the sandbox"},
-             [&m](State& s) {
-               require(s.kubelet.worker.round == Round::stopping && !s.node.runtime.anyRunning());
-               s.node.runtime.sandboxReady = false;
-               if (!m.has(Switch::workerStages)) return endRound(s);
-               endProbing(s);
-               s.kubelet.worker.round = Round::sandboxStopped;
-               if (m.reduce.mergedSteps) reportStopped(m, s);
-             });
+  steps.must({"worker.stop-pod", actor::worker, "stops the sandbox"}, [&m](State& s) {
+    require(s.kubelet.worker.round == Round::stopping && !s.node.runtime.anyRunning());
+    s.node.runtime.sandboxReady = false;
+    if (!m.has(Switch::workerStages)) return endRound(s);
+    endProbing(s);
+    s.kubelet.worker.round = Round::sandboxStopped;
+  });
   if (!m.has(Switch::workerStages)) return;
 
   steps.must({"worker.report-stopped", actor::worker,
               "asks the runtime directly, and finds nothing running"},
              [&m](State& s) {
-               require(!m.reduce.mergedSteps && s.kubelet.worker.round == Round::sandboxStopped);
-               reportStopped(m, s);
+               require(s.kubelet.worker.round == Round::sandboxStopped);
+               if (m.has(Switch::terminalBeforeDelete)) report(m, s, s.node.runtime, true, Kill());
+               s.kubelet.worker.round = Round::reportedStopped;
              });
 
   steps.must(
       {"worker.mark-stopped", actor::worker, "marks the pod as having no running containers"},
-      [&m](State& s) {
+      [](State& s) {
         require(s.kubelet.worker.round == Round::reportedStopped);
-        advance(m, s, Stage::terminating, Stage::terminated);
+        advance(s, Stage::terminating, Stage::terminated);
       });
 
   steps.must({"worker.finish", actor::worker, "cleans up and calls TerminatePod"}, [&m](State& s) {
@@ -192,10 +148,6 @@ void addTerminationSteps(const Config& m, Steps& steps) {
 }
 
 }  // namespace
-
-bool skipsPendingUpdate(const Config& m) {
-  return m.reduce.resyncOnly && m.has(Switch::workerStages);
-}
 
 Bool couldHaveRunningContainers(const Config& m, const State& s) {
   const Sym<Stage>& stage = s.kubelet.worker.stage;

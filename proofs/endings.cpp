@@ -42,7 +42,7 @@ std::vector<Lemma> endingLemmas() {
        }},
       {"copied-end-is-in-the-api", "A copy of the pod has a terminal phase only if the API has.",
        [](const Config&, const State& s) {
-         return s.api.status.terminal() ||
+         return s.api.status.terminal() || !s.api.present() ||
                 allOf(podCopies(s), [](const PodCopy* pod) { return !pod->terminal(); });
        }},
       {"copy-that-runs-looks-initialized",

@@ -39,6 +39,14 @@ std::vector<Lemma> exitLemmas() {
                  allOf(podCopies(s),
                        [](const PodCopy* pod) { return pod->terminalPhase != Phase::Succeeded; }));
        }},
+      {"no-id-is-ahead", "Unless the IDs come round, none is higher than the newest.", nullptr,
+       [](const Config& m, const State& s, std::size_t i) {
+         const auto isPast = [&](const auto& holder) {
+           return !(s.node.containers[i].instance < holder.instance);
+         };
+         return lastInstance(m) < m.countLimit() ||
+                (everyRecord(s, i, isPast) && everyEntry(s, i, isPast));
+       }},
       {"newest-exit-is-true",
        "An exit that any record or copy gives for the newest instance is that instance's.", nullptr,
        [](const Config&, const State& s, std::size_t i) {

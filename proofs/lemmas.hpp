@@ -33,6 +33,9 @@ std::vector<Lemma> successLemmas();
 /// That a pod which has run looks new again only after something was lost.
 std::vector<Lemma> pendingLemmas();
 
+/// That only an unhealthy answer has a container killed by itself.
+std::vector<Lemma> probeLemmas();
+
 /// The guarantees that have a proof, each with its lemmas.
 struct Theorem {
   std::string_view guarantee;

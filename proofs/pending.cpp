@@ -1,4 +1,3 @@
-// All of these speak only of runs in which no record has been lost.
 #include "proofs/lemmas.hpp"
 
 namespace podproof::proofs {
@@ -31,10 +30,15 @@ Bool inLiveCopies(const State& s, Test test) {
          implies(sending(s) && !manager.writer.finished, test(manager.writer.status));
 }
 
-Bool nothingIsLost(const State& s) {
-  return !s.node.lostRecord && s.api.present() && !s.api.status.terminal();
+Bool isUnfinished(const State& s) { return s.api.present() && !s.api.status.terminal(); }
+/// No loss excuses what is shown of this container.
+Bool hasNoExcuse(const Config& m, const State& s, std::size_t i) {
+  return isUnfinished(s) &&
+         !(m.role(i) == Role::app ? s.node.containers[i].runLost : s.node.lostRecord);
 }
-Bool inFirstSandbox(const State& s) { return nothingIsLost(s) && !s.node.lostSandbox; }
+Bool inFirstSandbox(const State& s) {
+  return isUnfinished(s) && !s.node.lostRecord && !s.node.lostSandbox;
+}
 
 /// The entry gives no cause to call the pod Pending, or else a lost sandbox excuses it.
 Bool isSettled(const Config& m, const State& s, const Status& status, std::size_t i) {
@@ -59,7 +63,7 @@ Bool pendingIsExcused(const Config& m, const State& s, const Status& status) {
   });
   const auto settled = [&](std::size_t i) { return isSettled(m, s, status, i); };
   return implies(status.phase == Phase::Pending && allOf(m.apps(), settled),
-                 initializing && implies(allOf(m.inits(), settled), s.node.lostSandbox));
+                 initializing && implies(allOf(m.inits(), settled), s.node.lostSandbox || s.node.lostRecord));
 }
 
 }  // namespace
@@ -70,9 +74,10 @@ std::vector<Lemma> pendingLemmas() {
        "A record in an unknown state counts as lost, and a missing entry has no last state.",
        nullptr,
        [](const Config&, const State& s, std::size_t i) {
-         return everyRecord(s, i,
-                            [&](const Record& record) {
-                              return record.state != Recorded::unknown || s.node.lostRecord;
+         const Bool& lost = s.node.containers[i].runLost;
+         return implies(lost, s.node.lostRecord) &&
+                inBothRuntimes(s, [&](const Runtime& runtime) {
+                              return runtime.containers[i].state != Recorded::unknown || lost;
                             }) &&
                 everyEntry(s, i, [](const ContainerStatus& entry) {
                   return entry.state != Shown::absent || entry.last == Exit::none;
@@ -101,7 +106,7 @@ std::vector<Lemma> pendingLemmas() {
        }},
       {"running-is-settled", "In a Running status, no entry gives cause for Pending.", nullptr,
        [](const Config& m, const State& s, std::size_t i) {
-         return implies(nothingIsLost(s), inLiveCopies(s, [&](const Status& status) {
+         return implies(hasNoExcuse(m, s, i), inLiveCopies(s, [&](const Status& status) {
                           return implies(status.phase == Phase::Running,
                                          isSettled(m, s, status, i));
                         }));
@@ -111,7 +116,7 @@ std::vector<Lemma> pendingLemmas() {
        [](const Config& m, const State& s, std::size_t i) {
          const Bool inApi = isSettled(m, s, s.api.status, i);
          const Bool inSnapshot = isSettled(m, s, s.manager.writer.status, i);
-         return implies(nothingIsLost(s), implies(inApi && sending(s), inSnapshot) &&
+         return implies(hasNoExcuse(m, s, i), implies(inApi && sending(s), inSnapshot) &&
                                               implies(s.manager.cache.present &&
                                                           (inApi || (sending(s) && inSnapshot)),
                                                       isSettled(m, s, s.manager.cache.status, i)));
@@ -124,18 +129,18 @@ std::vector<Lemma> pendingLemmas() {
          const Bool unshown =
              inLiveCopies(s, [&](const Status& status) { return !hasRun(status.containers[i]); });
          const Bool counts = m.role(i) == Role::app
-                                 ? nothingIsLost(s)
+                                 ? hasNoExcuse(m, s, i)
                                  : m.role(i) == Role::sidecar && inFirstSandbox(s);
          return implies(
              counts && !unshown, inBothRuntimes(s, [&](const Runtime& runtime) {
                return (hasRun(runtime.containers[i]) || isCleanedUp(s, runtime.containers[i])) &&
-                      (s.node.lostSandbox || initsAreDone(m, s, runtime, i));
+                      (s.node.lostSandbox || s.node.lostRecord || initsAreDone(m, s, runtime, i));
              }));
        }},
       {"seen-run-is-recorded", "So does a run that the worker has seen.", nullptr,
-       [](const Config&, const State& s, std::size_t i) {
+       [](const Config& m, const State& s, std::size_t i) {
          const Record& record = s.node.runtime.containers[i];
-         return implies(nothingIsLost(s) && lookIsCurrent(s.kubelet.worker) &&
+         return implies(hasNoExcuse(m, s, i) && lookIsCurrent(s.kubelet.worker) &&
                             hasRun(s.kubelet.worker.seen.containers[i]),
                         hasRun(record) || isCleanedUp(s, record));
        }},
@@ -198,12 +203,12 @@ std::vector<Lemma> pendingLemmas() {
                         !worker.seen.anyRunning());
        }},
       {"settled-is-pending-only-after-loss",
-       "Such a status is Pending only while the pod initializes again in a new sandbox.",
+       "Such a status is Pending only while the pod initializes again after a loss.",
        [](const Config& m, const State& s) {
          const auto& [cache, writer] = s.manager;
          const Bool writesPhase = writer.awaiting == Request::get ||
                                   (writer.awaiting == Request::patch && writer.patchesPhase);
-         return implies(nothingIsLost(s),
+         return implies(isUnfinished(s),
                         implies(cache.present, pendingIsExcused(m, s, cache.status)) &&
                             implies(writesPhase, pendingIsExcused(m, s, writer.status)));
        }},

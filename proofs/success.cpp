@@ -47,7 +47,7 @@ std::vector<Lemma> successLemmas() {
       {"copied-success-is-in-the-api",
        "A copy of the pod is Succeeded only if the API has that phase.",
        [](const Config&, const State& s) {
-         return s.api.status.phase == Phase::Succeeded ||
+         return s.api.status.phase == Phase::Succeeded || !s.api.present() ||
                 allOf(podCopies(s), [](const PodCopy* pod) {
                   return pod->terminalPhase != Phase::Succeeded &&
                          pod->status.phase != Phase::Succeeded;

@@ -29,8 +29,13 @@ const std::vector<Theorem>& theorems() {
       {"terminated-stays-terminated"},
       {"status-belongs-to-uid"},
       {"deletion-irreversible"},
-      {"phase-never-unknown"},
-      {"healthy-not-restarted"}};
+      {"phase-never-unknown",
+       {{"no-copy-is-unknown", "No copy of the status has the phase Unknown.",
+         [](const Config&, const State& s) {
+           return allOf(statusCopies(s), [](const Status* status) { return status->phase != Phase::Unknown; }) &&
+                  allOf(podCopies(s), [](const PodCopy* pod) { return pod->terminalPhase != Phase::Unknown; });
+         }}}},
+      {"healthy-not-restarted", together({runtimeLemmas(), exitLemmas(), probeLemmas()})}};
   return table;
 }
 

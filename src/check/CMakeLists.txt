@@ -1,1 +1,1 @@
-podproof_room(check USES model ir search smt scenario support LINKS nlohmann_json::nlohmann_json)
+podproof_room(check USES model proofs ir reduce search smt scenario support LINKS nlohmann_json::nlohmann_json)

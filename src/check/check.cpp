@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "check/decide.hpp"
 #include "ir/evaluate.hpp"
-#include "search/explore.hpp"
 #include "search/simulate.hpp"
 #include "smt/bounded.hpp"
 
@@ -22,14 +22,37 @@ Verdict verdictOf(const model::Property& property, const ir::Outcome::Finding& f
 
 bool isDecided(const Result& result) { return result.trace.has_value(); }
 
+Decisions runEngine(const model::Model& model, const Job& job, Engine engine,
+                    const ir::Limits& limits) {
+  if (engine == Engine::explicitStates) return decide(model, job.properties, job.without, limits);
+  // These store no states, so only a smaller circuit helps them.
+  reduce::Reductions without = job.without;
+  without.insert(reduce::Reduction::deadVariables);
+  const auto [system, used] = reduced(model, model.withGoals(job.properties), Recipe::quick, without);
+  return {engine == Engine::z3 ? smt::searchBounded(system, limits) : search::simulate(system, limits),
+          {job.properties.size(), {used, engine == Engine::z3}}};
+}
+
 }  // namespace
 
+reduce::Reductions Run::reductions() const {
+  reduce::Reductions used;
+  for (const Result& result : results) used.insert(result.reductions.begin(), result.reductions.end());
+  return used;
+}
+
 Run runJob(const Job& job, Engine engine, const ir::Limits& limits) {
-  const auto model = std::make_shared<const model::Model>(job.config);
-  const ir::System system = model->forSearch(job.properties);
-  const ir::Outcome outcome = engine == Engine::z3       ? smt::searchBounded(system, limits)
-                              : engine == Engine::random ? search::simulate(system, limits)
-                                                         : search::explore(system, limits);
+  std::shared_ptr<const model::Model> model;
+  Decisions decisions;
+  try {
+    const ir::Keeping keeping(limits);
+    model = std::make_shared<const model::Model>(job.config);
+    decisions = runEngine(*model, job, engine, limits);
+  } catch (const ir::CutOff& cut) {
+    decisions.outcome.cutoff = cut.cause;
+    decisions.outcome.findings.resize(job.properties.size());
+  }
+  const ir::Outcome& outcome = decisions.outcome;
 
   Run run{job, {}, outcome.states, outcome.transitions, outcome.cutoff};
   for (std::size_t i = 0; i < job.properties.size(); ++i) {
@@ -38,21 +61,20 @@ Run runJob(const Job& job, Engine engine, const ir::Limits& limits) {
     Result& result = run.results.emplace_back(
         Result{property, verdictOf(*property, finding, outcome.cutoff), job.config.bounds});
     if (!finding.path && !finding.unreachable) result.clearTo = finding.clearTo;
+    if (result.verdict != Verdict::inconclusive) result.reductions = decisions.methods[i].used;
     if (!finding.path) continue;
 
-    // No trace is shown on an engine's word. Fairness is judged in the slice, where it was found.
+    // No trace is shown on an engine's word.
     const ir::System whole = model->withGoals({property});
-    const bool lasso = finding.path->loop.has_value();
-    if (!ir::reaches(lasso ? system : whole, *finding.path,
-                     lasso ? system.goals[i] : whole.goals[0])) {
+    if (!ir::reaches(whole, *finding.path, whole.goals[0]))
       throw std::logic_error("the trace for " + std::string(property->name) + " does not replay");
-    }
-    result.trace = Trace{job.scenario, property, model, ir::closeLoop(whole, *finding.path)};
+    result.trace = Trace{job.scenario, property, model, *finding.path};
+    result.shortest = decisions.methods[i].shortest;
   }
   if (!outcome.fired.empty()) {
     run.neverFired.emplace();
     for (std::size_t i = 0; i < outcome.fired.size(); ++i) {
-      if (!outcome.fired[i]) run.neverFired->push_back(system.actions[i].name);
+      if (!outcome.fired[i]) run.neverFired->push_back(model->steps()[i].name);
     }
   }
   return run;
@@ -71,7 +93,7 @@ Run widen(Job job, const std::vector<model::Bounds>& ladder, std::size_t needed,
     const bool finished = run.cutoff == ir::Cutoff::none || run.cutoff == ir::Cutoff::depth;
     const bool counts = rung == needed || (rung > needed && finished);
     for (const Result& result : run.results) {
-      if (counts || isDecided(result))
+      if (counts || isDecided(result) || (rung > needed && result.verdict == Verdict::holds))
         *std::ranges::find(widest.results, result.property, &Result::property) = result;
       // A counterexample stays one under wider bounds.
       if (isDecided(result)) std::erase(job.properties, result.property);

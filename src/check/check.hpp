@@ -5,6 +5,7 @@
 
 #include "ir/limits.hpp"
 #include "model/model.hpp"
+#include "reduce/reductions.hpp"
 
 namespace podproof::check {
 
@@ -17,6 +18,8 @@ struct Job {
   std::string scenario;
   model::Config config;
   std::vector<const model::Property*> properties;
+  /// Those that are turned off.
+  reduce::Reductions without;
 };
 
 /// A run of a model that breaks a property, or reaches a witness.
@@ -51,6 +54,10 @@ struct Result {
   std::optional<std::size_t> clearTo;
   std::optional<Trace> trace;
   std::optional<Diagnosis> diagnosis;
+  /// Those with which the verdict was reached.
+  reduce::Reductions reductions;
+  /// No shorter run than the trace does the same.
+  bool shortest = false;
 };
 
 struct Run {
@@ -66,6 +73,9 @@ struct Run {
   std::optional<std::vector<std::string>> neverFired;
   /// The fields of its manifest that the model does not read.
   std::vector<std::string> ignoredFields;
+
+  /// Those of all its results.
+  reduce::Reductions reductions() const;
 };
 
 Run runJob(const Job& job, Engine engine, const ir::Limits& limits);

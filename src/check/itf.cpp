@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "check/follower.hpp"
+#include "check/migration.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/slice.hpp"
 #include "scenario/scenario.hpp"
@@ -43,27 +45,48 @@ Scene readScene(const Value& meta) {
   return scene;
 }
 
-/// The first variable on which the model and the file disagree.
-std::string difference(const ir::System& system, const ir::Valuation& values,
-                       const std::map<std::string, std::string>& stored) {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto found = stored.find(system.variables[i].name);
-    const std::string value = system.variables[i].text(values[i]);
-    if (found != stored.end() && found->second != value) {
-      return fmt::format("the file has {} = {}, but the model gives {}", found->first,
-                         found->second, value);
-    }
+/// Takes the steps of a trace of today's model, as far as it can.
+Replay followed(const StoredTrace& stored, const std::optional<model::Cluster>& cluster) {
+  model::Config config = stored.config;
+  config.cluster = cluster.value_or(config.cluster);
+  Replay result{{stored.scenario, stored.property, std::make_shared<const model::Model>(config)}};
+  Follower run(*result.trace.model);
+  for (std::size_t index = 0; index < stored.states.size(); ++index) {
+    std::string cause;
+    if (index > 0 && !run.take(stored.story.scenes[index - 1].action))
+      cause = run.whyNot(stored.story.scenes[index - 1].action);
+    if (cause.empty() && !cluster) cause = run.differenceFrom(stored.states[index]);
+    result.trace.path = run.path();
+    if (cause.empty()) continue;
+    result.divergence = fmt::format("{}: step {}: {}", stored.places[index], index, cause);
+    return result;
   }
-  return {};
+  result.trace.path.loop = stored.story.loop;
+  return result;
 }
 
-std::vector<std::string> enabledSteps(const ir::System& system, const ir::Valuation& values) {
-  ir::Evaluation value(system.expressions, values);
-  std::vector<std::string> names;
-  for (const ir::Action& action : system.actions) {
-    if (value(action.guard) != 0) names.push_back(action.name);
+/// That another release cannot take a step says something only if it is a step of the trace's own.
+void requireKnownSteps(const StoredTrace& stored, const model::Model& other) {
+  const model::Model own(stored.config);
+  for (std::size_t i = 0; i < stored.story.scenes.size(); ++i) {
+    const std::string& name = stored.story.scenes[i].action;
+    if (std::ranges::count(own.steps(), name, &model::Step::name) +
+            std::ranges::count(other.steps(), name, &model::Step::name) == 0) {
+      throw InputError(printable(fmt::format("{}: step {}: '{}' is no step of the model",
+                                             stored.places[i + 1], i + 1, name)));
+    }
   }
-  return names;
+}
+
+/// With the steps that `stored` has in today's model, and no states.
+StoredTrace inTodaysSteps(StoredTrace stored) {
+  const Replay own = migrated(stored);
+  if (!own.divergence.empty()) throw InputError(printable(own.divergence));
+  stored.story = tell(*own.trace.model, own.trace.path);
+  stored.states.assign(stored.story.scenes.size() + 1, {});
+  stored.places.assign(stored.states.size(), stored.places.front() + ", once migrated");
+  stored.modelVersion = model::modelVersion;
+  return stored;
 }
 
 }  // namespace
@@ -89,6 +112,7 @@ std::string toItf(const Trace& trace) {
              {"description", trace.property->meaning},
              {"podproof",
               {{"version", formatVersion},
+               {"model", model::modelVersion},
                {"scenario", trace.scenario},
                {"property", trace.property->name},
                {"config", scenario::toJson(trace.model->config())}}}}},
@@ -133,6 +157,13 @@ StoredTrace readItf(const std::string& path) {
                        return &model::propertyNamed(name);
                      }),
                      scenario::readConfig(meta["config"].required())};
+  stored.modelVersion = meta["model"].integer(1, INT32_MAX).value_or(1);
+  if (stored.modelVersion > model::modelVersion)
+    meta["model"].fail(fmt::format("needs a newer podproof; this one has model {}", model::modelVersion));
+  if (stored.modelVersion == 1) {
+    for (const Value& name : meta["config"]["withoutReductions"].items())
+      stored.without.merge(name.as([](auto& text) { return scenario::reductionsNamed({text}); }));
+  }
   const std::vector<Value> variables = itf["vars"].required().items();
   for (const Value& state : itf["states"].items()) {
     if (!stored.states.empty()) stored.story.scenes.push_back(readScene(state["#meta"]));
@@ -149,39 +180,15 @@ StoredTrace readItf(const std::string& path) {
 }
 
 Replay replay(const StoredTrace& stored, const std::optional<model::Cluster>& cluster) {
-  model::Config config = stored.config;
-  config.cluster = cluster.value_or(config.cluster);
-  Replay result{{stored.scenario, stored.property, std::make_shared<const model::Model>(config)}};
-  const ir::System& system = result.trace.model->system();
-  ir::Path& path = result.trace.path;
-
-  ir::Valuation state = system.initial();
-  for (std::size_t index = 0; index < stored.states.size(); ++index) {
-    std::string cause;
-    if (index > 0) {
-      const std::string& name = stored.story.scenes[index - 1].action;
-      const auto action = std::ranges::find(system.actions, name, &ir::Action::name);
-      const auto next = action == system.actions.end()
-                            ? std::nullopt
-                            : ir::Evaluation(system.expressions, state).after(*action);
-      if (next) {
-        state = *next;
-        path.actions.push_back(static_cast<std::uint32_t>(action - system.actions.begin()));
-      } else {
-        cause = fmt::format("'{}' cannot happen here; valid choices: {}", name,
-                            join(enabledSteps(system, state), ", "));
-      }
-    }
-    if (cause.empty() && !cluster) cause = difference(system, state, stored.states[index]);
-    if (!cause.empty()) {
-      result.divergence = fmt::format("{}: step {}: {}", stored.places[index], index, cause);
-      return result;
-    }
-  }
-  path.loop = stored.story.loop;
+  const bool isOld = stored.modelVersion < model::modelVersion;
+  Replay result = !isOld    ? followed(stored, cluster)
+                  : cluster ? followed(inTodaysSteps(stored), cluster)
+                            : migrated(stored);
+  if (cluster && !isOld) requireKnownSteps(stored, *result.trace.model);
+  if (!result.divergence.empty()) return result;
   // Steps that change only what the property cannot see do not count against fairness.
   const ir::System sliced = ir::slice(result.trace.model->withGoals({stored.property}));
-  result.reachesGoal = ir::reaches(sliced, path, sliced.goals[0]);
+  result.reachesGoal = ir::reaches(sliced, result.trace.path, sliced.goals[0]);
   return result;
 }
 

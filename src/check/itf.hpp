@@ -20,6 +20,9 @@ struct StoredTrace {
   std::vector<std::map<std::string, std::string>> states;
   /// For messages: where each of those is in the file.
   std::vector<std::string> places;
+  /// The version of the model that made it, and for version 1 the reductions that were off.
+  int modelVersion = 1;
+  reduce::Reductions without;
 };
 
 StoredTrace readItf(const std::string& path);
@@ -33,7 +36,8 @@ struct Replay {
 };
 
 /// Takes the stored steps on the stored release, and compares every state. On another `cluster`
-/// the states are expected to differ.
+/// the states are expected to differ. A trace of an earlier model is migrated first.
+/// Throws InputError for a step that neither cluster has.
 Replay replay(const StoredTrace& stored, const std::optional<model::Cluster>& cluster = {});
 
 }  // namespace podproof::check

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "check/story.hpp"
-#include "search/observe.hpp"
+#include "check/decide.hpp"
 
 namespace podproof::check {
 namespace {
@@ -33,12 +33,12 @@ Bool breaks(const Config& m, const Property& property, const Transition& step) {
 }  // namespace
 
 ir::Cutoff addChanges(Lifecycle& lifecycle, const Job& job, Detail detail,
-                      const ir::Limits& limits) {
+                      const ir::Limits& limits) try {
+  const ir::Keeping keeping(limits);
   const Model model(job.config);
   const Config& m = model.config();
   ir::System system = model.system();
   std::vector<std::string_view> actors;
-  std::vector<search::Observation> observations;
   {
     const ir::Tracing tracing(system.expressions);
     for (std::size_t i = 0; i < model.steps().size(); ++i) {
@@ -47,18 +47,18 @@ ir::Cutoff addChanges(Lifecycle& lifecycle, const Job& job, Detail detail,
       std::vector<Api> views{visible(model.before().api, detail),
                              visible(model.after(i).api, detail)};
       const Bool changes = Bool(ir::Term(system.actions[i].guard)) && !ir::same(views[0], views[1]);
-      search::Observation observation{changes.id(), ir::flatten(views)};
-      observation.values.push_back(
+      ir::Goal observation{step.name, ir::Goal::Kind::observed, changes.id(), ir::flatten(views)};
+      observation.onAction.push_back(
           static_cast<ir::NodeId>(std::ranges::find(actors, step.actor) - actors.begin()));
       for (const Property* property : job.properties) {
-        observation.values.push_back(
+        observation.onAction.push_back(
             breaks(m, *property, {model.before(), step, model.after(i)}).id());
       }
-      observations.push_back(std::move(observation));
+      system.goals.push_back(std::move(observation));
     }
   }
 
-  const search::Observed observed = search::observe(system, observations, limits);
+  const search::Observed observed = observe(model, system, job.without, limits, lifecycle.reductions);
   std::vector<Api> views(2, Api(m.pod.containers.size()));
   lifecycle.initial = describeApi(m, views[0]);
   lifecycle.states += observed.states;
@@ -72,6 +72,8 @@ ir::Cutoff addChanges(Lifecycle& lifecycle, const Job& job, Detail detail,
     }
   }
   return observed.cutoff;
+} catch (const ir::CutOff& cut) {
+  return cut.cause;
 }
 
 }  // namespace podproof::check

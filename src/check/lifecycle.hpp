@@ -21,6 +21,7 @@ struct Lifecycle {
   std::string initial;
   std::map<std::pair<std::string, std::string>, Change> changes;
   std::size_t states = 0;
+  reduce::Reductions reductions;
 };
 
 /// Adds the changes of one job. Unless the result is `none`, some are missing.

@@ -19,17 +19,28 @@ ir::Value valueOf(const ir::Variable& variable, const Value& given) {
   return static_cast<ir::Value>(found - variable.labels.begin());
 }
 
+/// Model 1 had one flag for a healthy container that a probe has failed.
+std::string todaysName(std::string name) {
+  constexpr std::string_view old = ".misjudged";
+  if (name.ends_with(old)) name.replace(name.size() - old.size(), old.size(), ".stoppedAlone");
+  return name;
+}
+
 model::State stateOf(const model::Model& model, const Value& values, bool forWitness) {
   const std::vector<ir::Variable>& variables = model.system().variables;
   ir::Valuation valuation = model.system().initial();
   for (const std::string& name : values.keys()) {
-    const auto found = std::ranges::find(variables, name, &ir::Variable::name);
+    const auto found = std::ranges::find(variables, todaysName(name), &ir::Variable::name);
     if (found == variables.end()) values[name].fail("is no variable of the trace's model");
     valuation[static_cast<std::size_t>(found - variables.begin())] = valueOf(*found, values[name]);
   }
   // What cannot be seen from outside must not be what decides.
   model::State state = model.stateOf(valuation);
   state.manager.cache.status = state.api.status;
+  for (const std::size_t i : model.config().all()) {
+    if (!values[model::named(model.config(), "node.containers", i) + ".runLost"].present())
+      state.node.containers[i].runLost = state.node.lostRecord;
+  }
   state.controller.countsAvailable = !forWitness;
   return state;
 }

@@ -55,7 +55,8 @@ std::string describeTruth(const Config& m, const State& s) {
     Words words{
         wordFor(truth.lastRun, {"has never run", "running", "exited 0", "ended with an error"})};
     addIf(words, truth.ranAgain, "not its first run");
-    addIf(words, truth.misjudged, "healthy by the control plane's rules");
+    addIf(words, truth.answer == Answer::redirectToOtherHost,
+          "answered its probe with a redirect to another host");
     return words;
   });
 }
@@ -132,14 +133,6 @@ std::vector<Copy> copiesOf(const Config& m, const State& s) {
           copy("worker's pod", "", "")};
 }
 
-/// A step that began a send and finished it says so.
-std::string textOf(const Step& step, const State& before, const State& after) {
-  const bool wrote = step.actor == actor::writer && !step.fault && after.api.present().value() &&
-                     before.manager.writer.awaiting.value() < Request::patch &&
-                     !ir::same(before.api.status, after.api.status).value();
-  return step.text + (wrote ? ", and writes the result" : "");
-}
-
 }  // namespace
 
 std::string describeStatus(const Config& m, const Status& status) {
@@ -188,7 +181,7 @@ Story tell(const Model& model, const ir::Path& path) {
     const State after = model.stateOf(values[i]);
     Scene scene{step.name,
                 std::string(step.actor),
-                textOf(step, before, after),
+                step.text,
                 std::string(step.file) + ":" + std::to_string(step.line),
                 {},
                 describeApi(m, after.api),

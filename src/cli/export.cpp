@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "check/passes.hpp"
+#include "report/text.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
 #include "smt/bounded.hpp"
@@ -25,20 +27,18 @@ check::Job jobToExport(const Arguments& arguments) {
 
   const Target& target = targets[static_cast<std::size_t>(pod) - 1];
   check::Job job = target.job;
-  if (!target.ladder.empty()) job.config.bounds = target.ladder[target.needed];
-  if (!arguments.has("--reduce")) job.config.reduce = model::Reductions::none();
+  // The narrowest bounds in which the faults that are named can happen.
+  const bool takesFault = arguments.has("--faults") && !arguments.has("--max-faults");
+  if (!target.ladder.empty()) job.config.bounds = target.ladder[std::min<std::size_t>(takesFault ? 1 : 0, target.needed)];
+  if (!arguments.has("--reduce")) job.without = reduce::allReductions();
   return job;
 }
 
-exporting::Remarks remarksOn(const check::Job& job) {
-  std::vector<std::string> reductions;
-  for (const model::ReductionInfo& reduction : model::reductionTable()) {
-    if (job.config.reduce.*reduction.enabled) reductions.emplace_back(reduction.name);
-  }
+exporting::Remarks remarksOn(const check::Job& job, const reduce::Reductions& used) {
   exporting::Remarks remarks{
       fmt::format("podproof's model of {}, on {}", job.scenario, job.config.cluster.describe()),
       "pod: " + job.config.pod.describe(), "bounds: " + job.config.bounds.describe(),
-      "reductions: " + (reductions.empty() ? "none" : join(reductions, ", ")),
+      report::reductionsText(used),
       "A goal is the violation of a property, or else a witness."};
   for (const model::Property* property : job.properties)
     remarks.push_back(fmt::format("{}: {}", property->name, property->meaning));
@@ -56,8 +56,10 @@ Exit exportCommand(const Arguments& arguments) {
   const std::size_t depth = arguments.integer("--depth", 0, 1000).value_or(smt::defaultDepth);
 
   const check::Job job = jobToExport(arguments);
-  const ir::System system = model::Model(job.config).forSearch(job.properties);
-  exporting::Remarks remarks = remarksOn(job);
+  const model::Model model(job.config);
+  const auto [system, used] =
+      check::reduced(model, model.withGoals(job.properties), check::Recipe::quick, job.without);
+  exporting::Remarks remarks = remarksOn(job, used);
   if (format == "smt2")
     remarks.push_back(fmt::format("sat: a run of up to {} steps reaches the goal.", depth));
   say(format == "promela"  ? exporting::toPromela(system, remarks)
@@ -71,7 +73,7 @@ const Registration registration(
      clusterOptions(targetOptions({{"--format", "promela|murphi|smt2", "The language", false, true},
                                    {"--pod", "N", "Which of several pods (default: 1)"},
                                    {"--reduce", "",
-                                    "Apply the reductions, as `check` does (default: none)"},
+                                    "Apply the exact reductions (default: none)"},
                                    {"--depth", "N", "For smt2: the longest run (default: 20)"}})),
      exportCommand});
 

@@ -3,6 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "check/lifecycle.hpp"
+#include <filesystem>
+
+#include "report/text.hpp"
+#include "scenario/scenario.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
 #include "graph/diagram.hpp"
@@ -59,11 +63,24 @@ graph::Diagram::Edge edgeOf(const std::pair<std::string, std::string>& ends,
   return edge;
 }
 
+/// A file that is named like a picture gets that kind of picture, or nothing.
+std::string formatFrom(const Arguments& arguments) {
+  const std::vector<std::string> formats{"dot", "svg", "png", "pdf"};
+  const std::set<std::string> pictures{"svg", "png",  "pdf", "jpg", "jpeg", "gif",
+                                       "bmp", "webp", "tif", "tiff", "eps", "ps"};
+  std::string ending = std::filesystem::path(arguments.text("--out")).extension().string();
+  std::ranges::transform(ending.erase(0, 1), ending.begin(), [](unsigned char c) { return std::tolower(c); });
+  std::string format = arguments.text("--format", pictures.contains(ending) ? ending : "dot");
+  if (std::ranges::count(formats, format) == 0)
+    within(arguments.has("--format") ? "--format" : "--out", [&] { throwUnknown("format", format, formats); });
+  if (pictures.contains(ending) && format != ending)
+    throw InputError("--out: a ." + ending + " file cannot hold the format " + format);
+  return format;
+}
+
 Exit graphCommand(const Arguments& arguments) {
   const std::string out = arguments.text("--out");
-  const std::string format = arguments.text("--format", out.ends_with(".svg") ? "svg" : "dot");
-  if (format != "dot" && format != "svg")
-    within("--format", [&] { throwUnknown("format", format, {"dot", "svg"}); });
+  const std::string format = formatFrom(arguments);
   const auto detail = within("--detail", [&] {
     return model::valueNamed<check::Detail>("detail", arguments.text("--detail", "phase"));
   });
@@ -85,19 +102,22 @@ Exit graphCommand(const Arguments& arguments) {
 
   graph::Diagram diagram{{"What the API shows of a pod on " + arguments.cluster().describe(),
                           jobs.front().config.bounds.describe(),
+                          report::reductionsText(lifecycle.reductions),
                           "red: breaks a guarantee; dashed: breaks an assumption"},
                          lifecycle.initial};
   report::Json json = report::header(arguments.cluster());
   json.update({{"states", lifecycle.states},
+               {"bounds", scenario::toJson(jobs.front().config.bounds)},
+               {"reductions", reduce::namesOf(lifecycle.reductions)},
                {"initial", lifecycle.initial},
                {"edges", report::Json::array()}});
   for (const auto& [ends, change] : lifecycle.changes)
     diagram.edges.push_back(edgeOf(ends, change, json));
 
   std::string drawing = graph::toDot(diagram);
-  if (format == "svg") {
-    drawing = within("--format svg needs Graphviz: dot", [&] {
-      return ChildProcess("dot -Tsvg", std::chrono::minutes(10)).filter(drawing);
+  if (format != "dot") {
+    drawing = within("--format " + format + " needs Graphviz: dot", [&] {
+      return ChildProcess("dot -T" + format, std::chrono::minutes(10)).filter(drawing);
     });
   }
   if (arguments.has("--out")) writeFile(out, drawing);
@@ -109,7 +129,7 @@ Exit graphCommand(const Arguments& arguments) {
 const Registration registration(
     {"graph", "Draw the lifecycle that the API shows, with the forbidden edges marked",
      clusterOptions(targetOptions(limitOptions(
-         {{"--format", "dot|svg", "The drawing's format (default: dot)"},
+         {{"--format", "dot|svg|png|pdf", "The drawing's format (default: by the name of --out, or dot)"},
           {"--detail", "phase|ready|full", "What tells two states apart (default: phase)"},
           {"--out", "FILE", "Write the drawing there"},
           jsonOption()}))),

@@ -74,7 +74,7 @@ Progress::~Progress() {
 }
 
 void say(const std::string& text) {
-  std::fputs(text.c_str(), stdout);
+  std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
 }
 

@@ -103,7 +103,7 @@ Exit list(const Arguments& arguments) {
                                          {"switches", switches},
                                          {"releases", releases},
                                          {"faults", meanings<faultTable>},
-                                         {"reductions", meanings<reductionTable>}}};
+                                         {"reductions", meanings<reduce::reductionTable>}}};
   const Topic& topic = findByName(topics, "list", arguments.text("WHAT"));
   const std::vector<Entry> entries = topic.entries(arguments.cluster());
   Json json = report::header(arguments.cluster());

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <iostream>
 
-#include "cli/command.hpp"
+#include "cli/outputs.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -57,7 +57,9 @@ Exit run(int argc, char** argv) {
     const CLI::Option* parsed = sub->get_option(option.name);
     if (parsed->count() > 0) given[option.name] = parsed->results();
   }
-  const Exit status = command.run(Arguments(std::move(given)));
+  const Arguments arguments(std::move(given));
+  protectInputs(command, arguments);
+  const Exit status = command.run(arguments);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw InputError("cannot write to standard output");
   }

@@ -22,10 +22,7 @@ std::vector<check::Job> jobsFrom(const Arguments& arguments) {
   for (Target& target : targets) {
     check::Job& job = jobs.emplace_back(std::move(target.job));
     // No widening: the shards must agree on the bounds, however fast their machines are.
-    if (!target.ladder.empty()) {
-      if (!arguments.has("--restarts")) job.config.bounds.restarts = 0;
-      if (!arguments.has("--max-faults")) job.config.bounds.totalFaults = 1;
-    }
+    if (!target.ladder.empty()) job.config.bounds = target.ladder[target.needed];
     if (byDefault && !arguments.has("--property")) job.properties = sweep::claims();
   }
   return jobs;

@@ -23,19 +23,17 @@ void adjustBounds(const Arguments& arguments, Bounds& bounds) {
 }
 
 check::Job jobFrom(const Arguments& arguments, const std::string& name, model::Config config,
-                   std::vector<std::string> properties) {
-  if (arguments.has("--no-reduce")) config.reduce = model::Reductions::none();
-  for (const std::string& reduction : arguments.list("--without-reduction")) {
-    within("--without-reduction", [&] {
-      config.reduce.*findByName(model::reductionTable(), "reduction", reduction).enabled = false;
-    });
-  }
+                   std::vector<std::string> properties, reduce::Reductions without = {}) {
+  if (arguments.has("--no-reduce")) without = reduce::allReductions();
+  without.merge(within("--without-reduction", [&] {
+    return scenario::reductionsNamed(arguments.list("--without-reduction"));
+  }));
   if (arguments.has("--property")) properties = arguments.list("--property");
   properties = within("--property", [&] { return scenario::expandProperties(properties); });
   if (properties.empty())
     throw InputError(
         "--property: no property is named; `podproof list properties` has the choices");
-  return {name, std::move(config), check::propertiesNamed(properties)};
+  return {name, std::move(config), check::propertiesNamed(properties), without};
 }
 
 void addScenario(const Arguments& arguments, const scenario::Scenario& scenario,
@@ -44,8 +42,7 @@ void addScenario(const Arguments& arguments, const scenario::Scenario& scenario,
   adjustBounds(arguments, bounds);
   for (const model::PodShape& pod : scenario.pods) {
     targets.push_back(
-        {jobFrom(arguments, scenario.name, {arguments.cluster(), pod, bounds, scenario.reduce},
-                 scenario.properties)});
+        {jobFrom(arguments, scenario.name, {arguments.cluster(), pod, bounds}, scenario.properties, scenario.without)});
   }
 }
 
@@ -64,7 +61,7 @@ Target manifestTarget(const Arguments& arguments, const scenario::Workload& work
                         {"guarantees", "assumptions"})};
   target.ignoredFields = workload.ignored;
 
-  // Faults that are named must all get their turn before anything is said to hold.
+  // Nothing is said to hold short of one restart and any one fault, unless the user fixed less.
   const model::Budget most = asked.mostFaults();
   const bool faultsPinned = arguments.has("--max-faults");
   for (const auto& [restarts, faults] :
@@ -77,7 +74,7 @@ Target manifestTarget(const Arguments& arguments, const scenario::Workload& work
                          target.ladder.back().restarts == bounds.restarts &&
                          target.ladder.back().totalFaults == bounds.totalFaults;
     if (!repeats) target.ladder.push_back(bounds);
-    if (faults == 1 && restarts == 0 && arguments.has("--faults"))
+    if (faults == 1 && restarts == 1)
       target.needed = target.ladder.size() - 1;
   }
   return target;

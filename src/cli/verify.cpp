@@ -29,17 +29,20 @@ class Verifier {
     std::string outcome = model::nameOf(expected);
     for (const model::PodShape& pod : scenario.pods) {
       const check::Job job{scenario.name,
-                           {expectation.cluster, pod, scenario.bounds, scenario.reduce},
-                           check::propertiesNamed(scenario.properties)};
+                           {expectation.cluster, pod, scenario.bounds},
+                           check::propertiesNamed(scenario.properties), scenario.without};
       const check::Run run = check::runJob(job, check::Engine::explicitStates,
                                            Progress(limits_, scenario.name).limits());
       states += run.states;
+      reductions_.merge(run.reductions());
       for (const check::Result& result : run.results) {
         report::Json json{{"scenario", scenario.name},
                           {"property", result.property->name},
                           {"verdict", model::nameOf(result.verdict)},
                           {"expected", model::nameOf(expected)},
-                          {"pod", pod.describe()}};
+                          {"pod", pod.describe()},
+                          {"bounds", scenario::toJson(result.bounds)},
+                          {"reductions", reduce::namesOf(result.reductions)}};
         json.update(report::header(expectation.cluster));
         json.erase("version");
         if (result.trace) json["steps"] = result.trace->path.actions.size();
@@ -57,12 +60,11 @@ class Verifier {
     }
     states_ += states;
     if (text_) {
-      say(fmt::format("  {:<5}{:<32} {:<12} {:>10} states  {}\n{}",
+      say(fmt::format("  {:<5}{:<32} {:<12} {:>10} states  {}; {}\n{}",
                       test.status == Status::passed   ? "ok"
                       : test.status == Status::failed ? "FAIL"
                                                       : "open",
-                      printable(scenario.name), outcome, withCommas(states), test.name,
-                      test.details));
+                      printable(scenario.name), outcome, withCommas(states), test.name, scenario.bounds.describe(), test.details));
     }
     tests_.push_back(std::move(test));
   }
@@ -92,8 +94,9 @@ class Verifier {
       return std::ranges::count(tests_, status, &JunitCase::status);
     };
     if (text_) {
+      say("\n" + report::reductionsText(reductions_) + "\n");
       say(fmt::format(
-          "\n{} passed, {} failed{}\n", count(Status::passed), count(Status::failed),
+          "{} passed, {} failed{}\n", count(Status::passed), count(Status::failed),
           count(Status::error) > 0 ? fmt::format(", {} inconclusive", count(Status::error)) : ""));
     } else {
       report::Json json{{"version", 1},
@@ -117,6 +120,7 @@ class Verifier {
   bool text_;
   ir::Limits limits_;
   std::size_t states_ = 0;
+  reduce::Reductions reductions_;
   report::Json results_ = report::Json::array();
   std::vector<difftest::SuiteResult> suites_;
   std::optional<prove::Proof> proof_;

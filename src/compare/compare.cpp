@@ -13,12 +13,13 @@ using Machines = std::array<Machine, 2>;
 
 /// The sequences of one pod that only one side shows, each in the first view that tells.
 std::vector<Difference> differencesOf(const Sides& sides, const model::Config& config,
-                                      const ir::Limits& limits, std::size_t& states) {
+                                      const reduce::Reductions& without, const ir::Limits& limits, Effort& effort) {
+  const ir::Keeping keeping(limits);
   std::array<model::Config, 2> configs{config, config};
   Machines whole;
   for (const std::size_t side : {0, 1}) {
     configs[side].cluster = sides[side];
-    whole[side] = determinized(watch(model::Model(configs[side]), limits, states), limits);
+    whole[side] = determinized(watch(model::Model(configs[side]), without, limits, effort), limits);
   }
 
   std::vector<Difference> found;
@@ -49,24 +50,24 @@ std::vector<Difference> differencesOf(const Sides& sides, const model::Config& c
 
 /// Those of the widest bounds that can be finished: wider bounds can let the other side catch up.
 std::vector<Difference> widen(const Sides& sides, Subject& subject, const ir::Limits& limits,
-                              ir::Cutoff& cutoff) {
+                              Comparison& result) {
   std::vector<Difference> found;
   model::Config config = subject.config;
-  config.reduce = keepingSequences(config.reduce);
   subject.config.bounds = subject.ladder.at(subject.needed);
-  for (std::size_t rung = subject.needed; rung < subject.ladder.size(); ++rung) {
+  for (std::size_t rung = 0; rung < subject.ladder.size(); ++rung) {
     config.bounds = subject.ladder[rung];
-    std::size_t states = 0;
+    Effort effort;
     try {
-      found = differencesOf(sides, config, limits, states);
+      found = differencesOf(sides, config, subject.without, limits, effort);
     } catch (const CutOff& cut) {
-      cutoff = cut.cause;
-      if (subject.finished) subject.unfinished = config.bounds;
+      result.cutoff = cut.cause;
+      if (rung > 0) subject.unfinished = config.bounds;
       break;
     }
     subject.config = config;
-    subject.states = states;
-    subject.finished = true;
+    subject.states = effort.states;
+    result.reductions.merge(effort.reductions);
+    subject.finished = rung >= subject.needed;
   }
   return found;
 }
@@ -157,7 +158,7 @@ Comparison compareSides(const Sides& sides, std::vector<Subject> subjects, std::
   std::size_t left = result.subjects.size();
   for (Subject& subject : result.subjects) {
     const double share = subject.ladder.size() > 1 ? 1.0 / static_cast<double>(left) : 1;
-    std::ranges::move(widen(sides, subject, check::shareOf(searching, share), result.cutoff),
+    std::ranges::move(widen(sides, subject, check::shareOf(searching, share), result),
                       std::back_inserter(all));
     --left;
   }
@@ -167,7 +168,7 @@ Comparison compareSides(const Sides& sides, std::vector<Subject> subjects, std::
   std::vector<std::vector<model::Switch>> hints;
   for (Difference& difference : chosen(std::move(all), mostOfView)) {
     try {
-      stopAtLimits(limits, 0);
+      const ir::Keeping keeping(limits);
       findCauses(difference, sides[1 - difference.side], hints, limits);
       std::erase(hints, difference.switches);
       hints.insert(hints.begin(), difference.switches);

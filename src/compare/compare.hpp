@@ -6,6 +6,7 @@
 #include "check/story.hpp"
 #include "check/variants.hpp"
 #include "compare/views.hpp"
+#include "reduce/reductions.hpp"
 
 namespace podproof::compare {
 
@@ -38,6 +39,7 @@ struct Subject {
   /// Ever wider bounds to try, and the first that answer what was asked.
   std::vector<model::Bounds> ladder;
   std::size_t needed = 0;
+  reduce::Reductions without;
 
   std::size_t states = 0;
   /// Whether both languages were compared to the end.
@@ -53,6 +55,7 @@ struct Comparison {
   /// Differences that end in other changes, and are like a listed one or were not examined.
   std::size_t unlisted = 0;
   ir::Cutoff cutoff = ir::Cutoff::none;
+  reduce::Reductions reductions;
 
   bool finished() const;
   /// "different", "same" or "inconclusive".

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "search/mapped_memory.hpp"
 
 namespace podproof::compare {
 namespace {
@@ -43,8 +42,7 @@ Vertex follow(const Machine& machine, Vertex from, const Label& label) {
 
 void stopAtLimits(const ir::Limits& limits, std::size_t bytes) {
   if (const ir::Cutoff cause = limits.expired(); cause != ir::Cutoff::none) throw CutOff{cause};
-  static const std::size_t fallback = search::defaultMemoryLimit();
-  if (bytes > (limits.memory > 0 ? limits.memory : fallback)) throw CutOff{ir::Cutoff::memory};
+  if (bytes > limits.bytes()) throw CutOff{ir::Cutoff::memory};
 }
 
 Machine relabelled(Machine machine, const Projection& project) {

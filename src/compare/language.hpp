@@ -25,10 +25,7 @@ struct Machine {
   const Label& label(graph::Vertex vertex) const { return labels[labelOf[vertex]]; }
 };
 
-/// Thrown when a limit is hit: half a language answers no question.
-struct CutOff {
-  ir::Cutoff cause;
-};
+using ir::CutOff;
 
 /// Throws CutOff if the time is up, or `bytes` are too many.
 void stopAtLimits(const ir::Limits& limits, std::size_t bytes);

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <numeric>
 
-#include "ir/slice.hpp"
+#include "check/passes.hpp"
 #include "search/explore.hpp"
 #include "search/space.hpp"
 #include "support/error.hpp"
@@ -132,24 +132,20 @@ Count noteFaults(ir::System& system, const model::Model& model) {
 
 }  // namespace
 
-model::Reductions keepingSequences(model::Reductions reduce) {
-  reduce.mergedSteps = false;
-  reduce.resyncOnly = false;
-  return reduce;
-}
-
-Machine watch(const model::Model& model, const ir::Limits& limits, std::size_t& states) {
+Machine watch(const model::Model& model, const reduce::Reductions& without, const ir::Limits& limits, Effort& effort) {
   ir::System system = model.system();
   {
     // As a goal, the view keeps its variables in the slice and gets their new ids.
     const ir::Tracing tracing(system.expressions);
-    system.goals = {{"", ir::Goal::Kind::step, ir::never,
+    system.goals = {{"", ir::Goal::Kind::observed, ir::always,
                      ir::flatten(viewTable().back().of(model.before().api))}};
   }
-  system = ir::slice(system);
+  check::Reduced smaller = check::reduced(model, std::move(system), check::Recipe::exact, without);
+  system = std::move(smaller.system);
+  effort.reductions.merge(smaller.used);
   Space space(system, {}, limits);
   const ir::Cutoff cutoff = space.exhaust();
-  states += space.store().size();
+  effort.states += space.store().size();
   stopAt(cutoff);
 
   Machine machine;
@@ -181,7 +177,7 @@ Runs runsShowing(const model::Model& model, const View& view, const Sequence& se
     for (ir::Action& action : system.actions)
       action.guard = system.expressions.both(action.guard, (!done).id());
   }
-  const ir::Outcome outcome = search::explore(ir::slice(system), limits);
+  const ir::Outcome outcome = search::explore(check::reduced(model, std::move(system), check::Recipe::quick).system, limits);
   stopAt(outcome.cutoff);
 
   Runs runs{outcome.findings[0].path};

@@ -3,14 +3,18 @@
 
 #include "compare/views.hpp"
 #include "model/model.hpp"
+#include "reduce/reductions.hpp"
 
 namespace podproof::compare {
 
-/// `reduce` without the reductions that are known to lose sequences of whole statuses.
-model::Reductions keepingSequences(model::Reductions reduce);
+/// What some searches took.
+struct Effort {
+  std::size_t states = 0;
+  reduce::Reductions reductions;
+};
 
-/// Every state, labelled with the whole view. Adds their number to `states`.
-Machine watch(const model::Model& model, const ir::Limits& limits, std::size_t& states);
+/// Every state, labelled with the whole view.
+Machine watch(const model::Model& model, const reduce::Reductions& without, const ir::Limits& limits, Effort& effort);
 
 /// Shortest runs that show a sequence. All are empty if the model cannot show it.
 struct Runs {

@@ -73,7 +73,8 @@ Machine inAnyOrder(const Config& config, const Machine& one) {
     for (const Call& call : calls) {
       transition.call = call;
       transition.after = transition.before;
-      applyCall(config, transition.after, call, call.pod.status);
+      applyCall(config, transition.after, call);
+      forgetFinishedSend(transition.after);
       const auto [target, added] = vertices.try_emplace(valuesOf(transition.after), states.size());
       if (added) states.push_back(target->first);
       machine.labels.emplace_back(0, machine.transitions.size());

@@ -106,7 +106,7 @@ class SuiteRun {
 }  // namespace
 
 SuiteResult runSuite(const Suite& suite, Subject& subject, const ir::Limits& limits) {
-  Machine machine = machineOf(suite.config, limits);
+  Machine machine = machineOf(suite.config, suite.hurried, limits);
   if (suite.anyOrder && machine.cutoff == ir::Cutoff::none)
     machine = inAnyOrder(suite.config, machine);
   if (suite.pods.size() > 1) machine = interleaved(machine);

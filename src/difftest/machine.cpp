@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "check/passes.hpp"
 #include "search/observe.hpp"
 
 namespace podproof::difftest {
@@ -51,10 +52,17 @@ void addIdleCalls(const model::Config& config, std::vector<ir::Valuation>& rows)
 
 }  // namespace
 
-Machine machineOf(const model::Config& config, const ir::Limits& limits) {
+void forgetFinishedSend(model::Manager& manager) {
+  model::Writer& writer = manager.writer;
+  ir::when(writer.awaiting != model::Request::patch,
+           [&] { writer.patchesPhase = writer.patchesReady = false; });
+  ir::when(writer.awaiting == model::Request::none, [&] { ir::clear(writer); });
+}
+
+Machine machineOf(const model::Config& config, bool hurried, const ir::Limits& limits) {
   const model::Model model(config);
   ir::System system = model.system();
-  std::vector<search::Observation> observations;
+  const ir::Tracing tracing(system.expressions);
   for (std::size_t step = 0; step < model.steps().size(); ++step) {
     for (const model::CallMade& made : model.after(step).calls) {
       // A restart is the protocol's reset, with which every walk begins.
@@ -63,11 +71,13 @@ Machine machineOf(const model::Config& config, const ir::Limits& limits) {
       transition.before = made.before;
       transition.call = made.call;
       transition.after = made.after;
-      observations.push_back({system.expressions.both(system.actions[step].guard, made.made.id()),
+      forgetFinishedSend(transition.before);
+      forgetFinishedSend(transition.after);
+      system.goals.push_back({"", ir::Goal::Kind::observed, system.expressions.both(system.actions[step].guard, made.made.id()),
                               ir::flatten(transition)});
     }
   }
-  search::Observed observed = search::observe(system, observations, limits);
+  search::Observed observed = search::observe(check::reduced(model, system, hurried ? check::Recipe::hurried : check::Recipe::exact).system, limits);
   Machine machine{{}, {}, std::move(observed.rows), observed.states, observed.cutoff};
   if (machine.cutoff != ir::Cutoff::none) return {{}, {}, {}, observed.states, observed.cutoff};
 

@@ -31,7 +31,10 @@ struct Machine {
   ir::Cutoff cutoff = ir::Cutoff::none;
 };
 
-Machine machineOf(const model::Config& config, const ir::Limits& limits);
+/// What the writer held for a request that is over tells no two states of a manager apart.
+void forgetFinishedSend(model::Manager& manager);
+
+Machine machineOf(const model::Config& config, bool hurried, const ir::Limits& limits);
 /// A few of the calls of `one`, and those of the writer, in every order. A manager must not rely on
 /// the order in which a kubelet happens to call it.
 Machine inAnyOrder(const model::Config& config, const Machine& one);

@@ -48,7 +48,7 @@ class Shadowing {
     number_ = 0;
     for (int pass = 0; pass < 2; ++pass) {
       const int version = version_;
-      model::Call call(CallKind::resend, m.pod.containers.size());
+      model::Call call(CallKind::periodic, m.pod.containers.size());
       call.couldRun = model::couldHaveRunningContainers(m, state_);
       protocol::Call real = objects_.callOf(call, {});
       real.pod = pod_;
@@ -114,9 +114,8 @@ class Shadowing {
     const auto version = versions_.find(ir::flatten(made.call.pod.status));
     if (real.pod && made.call.hasPod.value() && version != versions_.end())
       real.pod->status = version->second;
-    if (kind == CallKind::resend) real.pod = pod_;
     const bool begins =
-        kind == CallKind::resend || kind == CallKind::wake || kind == CallKind::periodic;
+        kind == CallKind::wake || kind == CallKind::periodic;
     if (!begins || !request_) send(real);
   }
 

@@ -49,15 +49,13 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
                        const std::vector<Fault>& faults, int total = 1) -> Suite& {
     Config config{cluster, pod, {restarts, {}, total}};
     for (const Fault fault : faults) config.bounds.faults[fault] = 1;
-    config.reduce.alwaysResend = false;
     if (!cluster.has(Switch::workerStages)) narrowDeletion(config);
     return suites.emplace_back(Suite{name, config, {{"web", "uid-1"}}});
   };
   const ContainerShape app{"app"};
   const ContainerShape setup{"setup", Role::init};
 
-  add("every-interleaving", {Never, {app}}, 0, {gracefulDelete, eviction})
-      .config.reduce.mergedSteps = false;
+  add("every-interleaving", {Never, {app}}, 0, {gracefulDelete, eviction}).hurried = false;
   add("api-failures", {Never, {succeeding("app")}}, 0, {gracefulDelete, apiOutage}, 2);
   add("other-writers", {Never, {app}}, 0, {heartbeatGap, nodeDeleted, recreate, forceDelete});
   add("ended-by-kubelet", {Always, {server("app")}}, 0, {eviction, deadline, rejection});

@@ -12,6 +12,8 @@ struct Suite {
   std::vector<Identity> pods;
   /// The calls come in any order, and not only as the rest of the model makes them.
   bool anyOrder = false;
+  /// Only the calls of runs in which each actor finishes what it has begun.
+  bool hurried = true;
 };
 
 std::vector<Suite> suitesFor(const model::Cluster& cluster);

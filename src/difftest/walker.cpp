@@ -134,9 +134,7 @@ std::string describeCall(const model::Config& m, const model::Call& call) {
   if (call.stopped.value()) parts.emplace_back("podIsTerminal");
   if (call.pastDeadline.value()) parts.emplace_back("past its deadline");
   if (call.couldRun.value()) parts.emplace_back("containers could run");
-  const std::string name = kind == CallKind::fail     ? "set"
-                           : kind == CallKind::resend ? "periodic"
-                                                      : nameOf(kind);
+  const std::string name = kind == CallKind::fail ? "set" : nameOf(kind);
   return name + "(" + join(parts, ", ") + ")";
 }
 

@@ -1,1 +1,1 @@
-podproof_room(explain USES check html ir model pod report search support)
+podproof_room(explain USES reduce check html ir model pod report search support)

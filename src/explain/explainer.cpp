@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/names.hpp"
-#include "search/mapped_memory.hpp"
 
 namespace podproof::explain {
 namespace {
@@ -204,7 +203,7 @@ std::shared_ptr<const Match> Explainer::matchOf(Entry& entry, const History& his
 Explanation Explainer::explain(const History& history, const model::Cluster& cluster,
                                const ir::Limits& given) {
   ir::Limits limits = given;
-  if (limits.memory == 0) limits.memory = search::defaultMemoryLimit();
+  limits.memory = limits.bytes();
   const model::Config config = configFor(history, cluster, options_);
   std::shared_ptr<Entry> entry;
   {

@@ -4,7 +4,6 @@
 #include <future>
 #include <tuple>
 
-#include "search/mapped_memory.hpp"
 #include "search/parallel.hpp"
 
 namespace podproof::explain {
@@ -47,7 +46,7 @@ Findings explainAll(const std::vector<History>& histories,
   const unsigned threads = search::threadCount(limits.threads);
   // The matcher's own lists take about a quarter as much as its store.
   limits.memory =
-      (limits.memory == 0 ? search::defaultMemoryLimit() : limits.memory) / threads / 5 * 4;
+      limits.bytes() / threads / 5 * 4;
 
   Explainer explainer(options);
   std::mutex mutex;

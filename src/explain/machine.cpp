@@ -2,17 +2,21 @@
 
 #include <algorithm>
 
-#include "ir/slice.hpp"
+#include "check/passes.hpp"
 
 namespace podproof::explain {
 namespace {
 
-/// Only what can reach the API object.
-ir::System sliceFor(const model::Model& model) {
+/// Only what can reach the API object, while there is one.
+check::Reduced reducedFor(const model::Model& model) {
   ir::System system = model.system();
-  system.goals.push_back(
-      {"", ir::Goal::Kind::step, ir::never, ir::flatten(model.before().api.status)});
-  return ir::slice(system);
+  {
+    const ir::Tracing tracing(system.expressions);
+    const model::Api& api = model.before().api;
+    system.goals.push_back({"", ir::Goal::Kind::observed, api.present().id(), ir::flatten(api.status)});
+    system.goals.back().onAction.push_back(api.life.id());
+  }
+  return check::reduced(model, std::move(system), getenv("R")?(check::Recipe)atoi(getenv("R")):check::Recipe::exact);
 }
 
 /// "api.status.containers[app].exit" as "app.exit".
@@ -29,7 +33,7 @@ std::string fieldName(std::string name) {
 
 Machine::Machine(model::Config config)
     : model_(std::make_shared<const model::Model>(std::move(config))),
-      system_(sliceFor(*model_)),
+      system_(reducedFor(*model_).system),
       layout_(system_),
       ordinary_(movesOf(false)),
       faults_(movesOf(true)) {

@@ -30,6 +30,7 @@ Markup runSection(const check::Run& run) {
   const model::Config& config = run.job.config;
   std::vector<std::string> scope{"pod: " + config.pod.describe(),
                                  "bounds: " + config.bounds.describe()};
+  scope.push_back(report::reductionsText(run.reductions()));
   if (run.unfinished) scope.push_back("not finished: " + run.unfinished->describe());
   if (!run.ignoredFields.empty())
     scope.push_back("fields that the model ignores: " + join(run.ignoredFields, ", "));
@@ -40,7 +41,8 @@ Markup runSection(const check::Run& run) {
     rows += element("tr", element("td", model::nameOf(result.property->standing)) +
                               element("td", result.property->name) +
                               element("td", {{"class", model::nameOf(result.verdict)}},
-                                      report::verdictText(result, run.cutoff)));
+                                      report::verdictText(result, run.cutoff)) +
+                              element("td", result.bounds.inShort()));
     if (result.trace) traces += traceSection(run, result, std::exchange(first, false));
   }
   return element("h2", run.job.scenario + " on " + config.cluster.describe()) + lines(scope) +

@@ -1,27 +1,11 @@
 #include "ir/evaluate.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace podproof::ir {
 namespace {
 
 constexpr Value notEvaluated = 0xFF;
-
-bool isFairCycle(const System& system, std::span<const Valuation> states,
-                 std::span<const std::uint32_t> taken) {
-  for (std::uint32_t index = 0; index < system.actions.size(); ++index) {
-    const Action& action = system.actions[index];
-    const auto wouldChange = [&](const Valuation& state) {
-      return Evaluation(system.expressions, state).after(action).value_or(state) != state;
-    };
-    if (action.fair && std::ranges::count(taken, index) == 0 &&
-        std::ranges::all_of(states, wouldChange)) {
-      return false;
-    }
-  }
-  return true;
-}
 
 }  // namespace
 
@@ -80,7 +64,7 @@ bool reaches(const System& system, const Path& path, const Goal& goal) {
   if (!path.loop || *path.loop > steps || states[*path.loop] != states.back()) return false;
   const auto cycle = std::span(states).subspan(*path.loop);
   return std::ranges::all_of(cycle, [&](const Valuation& s) { return holds(goal.condition, s); }) &&
-         isFairCycle(system, cycle, std::span(path.actions).subspan(*path.loop));
+         !neglectedAction(system, path);
 }
 
 std::uint32_t finalAction(const System& system, const Goal& goal, Valuation state) {
@@ -89,18 +73,20 @@ std::uint32_t finalAction(const System& system, const Goal& goal, Valuation stat
   return static_cast<std::uint32_t>(step - goal.onAction.begin());
 }
 
-Path closeLoop(const System& system, Path path) {
-  if (!path.loop) return path;
-  const auto start = static_cast<std::ptrdiff_t>(*path.loop);
-  const std::vector<std::uint32_t> cycle(path.actions.begin() + start, path.actions.end());
-  path.actions.resize(*path.loop);
-  std::map<Valuation, std::size_t> entered;
-  while (true) {
-    const auto [entry, added] =
-        entered.emplace(run(system, path.actions).back(), path.actions.size());
-    if (!added) return {path.actions, entry->second};
-    path.actions.insert(path.actions.end(), cycle.begin(), cycle.end());
+std::optional<std::uint32_t> neglectedAction(const System& system, const Path& lasso) {
+  const std::size_t start = lasso.loop.value_or(0);
+  const std::vector<Valuation> states = run(system, lasso.actions);
+  for (std::uint32_t index = 0; index < system.actions.size(); ++index) {
+    const Action& action = system.actions[index];
+    const auto wouldChange = [&](const Valuation& state) {
+      return Evaluation(system.expressions, state).changes(action);
+    };
+    if (action.fair && std::ranges::count(std::span(lasso.actions).subspan(start), index) == 0 &&
+        std::ranges::all_of(std::span(states).subspan(start), wouldChange)) {
+      return index;
+    }
   }
+  return {};
 }
 
 }  // namespace podproof::ir

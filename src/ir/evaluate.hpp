@@ -13,6 +13,7 @@ class Evaluation {
   Value operator()(NodeId id);
   /// Empty if the guard is false.
   std::optional<Valuation> after(const Action& action);
+  bool changes(const Action& action) { return after(action).value_or(state_) != state_; }
 
  private:
   const Expressions& expressions_;
@@ -29,7 +30,7 @@ bool reaches(const System& system, const Path& path, const Goal& goal);
 /// The first action that reaches a step goal from `state`.
 std::uint32_t finalAction(const System& system, const Goal& goal, Valuation state);
 
-/// Repeats a lasso that was found in a slice of `system` until it closes in all variables.
-Path closeLoop(const System& system, Path path);
+/// A fair action that would change every state of the lasso's cycle, and is not in it.
+std::optional<std::uint32_t> neglectedAction(const System& system, const Path& lasso);
 
 }  // namespace podproof::ir

@@ -4,6 +4,8 @@
 #include <bit>
 #include <stdexcept>
 
+#include "ir/limits.hpp"
+
 namespace podproof::ir {
 namespace {
 
@@ -34,6 +36,7 @@ NodeId Expressions::intern(const Node& node, ValueSet possible) {
   if (added) {
     nodes_.push_back(node);
     possible_.push_back(possible);
+    if (nodes_.size() % 4096 == 0) checkpoint();
   }
   return entry->second;
 }

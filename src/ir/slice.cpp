@@ -37,7 +37,7 @@ System restricted(const System& system, const std::vector<ValueSet>& values) {
 
   for (const Action& action : system.actions) {
     Action& copy =
-        out.actions.emplace_back(Action{action.name, image[action.guard], {}, action.fair});
+        out.actions.emplace_back(Action{action.name, image[action.guard], {}, action.fair, action.joined});
     for (const auto& [variable, value] : action.assignments) {
       const NodeId target = variables[variable];
       if (copy.guard == never || isConstant(target) || image[value] == target) continue;

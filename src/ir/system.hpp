@@ -34,6 +34,9 @@ struct Action {
   std::vector<Assignment> assignments;
   /// Weak fairness: a run may not ignore the action for ever while it would change the state.
   bool fair = false;
+  /// It is another way for the action before it to go. Fairness asks for one of the ways, and only
+  /// while each of them would change the state.
+  bool joined = false;
 };
 
 /// Something to search for: the opposite of a property, or a witness.
@@ -42,6 +45,7 @@ struct Goal {
     state,  // a state where `condition` holds
     step,   // an action i, taken in a state where `onAction[i]` holds
     stuck,  // a fair run in which `condition` holds for ever from some point on
+    observed,  // nothing to reach: the values of `onAction`, in each state where `condition` holds
   };
 
   std::string name;

@@ -1,10 +1,12 @@
 #include "prove/any_size.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
 #include "model/names.hpp"
 #include "model/rules.hpp"
+#include "search/simulate.hpp"
 
 namespace podproof::prove {
 namespace {
@@ -124,6 +126,26 @@ class Builder {
   std::vector<Bool> claims_;
 };
 
+/// That the table is total takes three folds at once: what is not stopped is new, or runs.
+void inferTriples(Obligation& obligation, const std::vector<std::uint32_t>& folds) {
+  ir::System& system = obligation.system;
+  const std::vector<ir::Valuation> samples = search::sampleStates(system, 2);
+  const std::vector<ir::NodeId> nodes = system.variableNodes();
+  const ir::Tracing tracing(system.expressions);
+  const auto holds = [&](std::uint32_t fold) { return Bool(ir::Term(nodes[fold])); };
+  const auto name = [&](std::uint32_t fold) { return system.variables[fold].name; };
+  for (const std::uint32_t a : folds) {
+    for (const std::uint32_t b : folds) {
+      for (const std::uint32_t c : folds) {
+        const auto refutes = [&](const ir::Valuation& s) { return s[a] != 0 && s[b] + s[c] == 0; };
+        if (b >= c || a == b || a == c || std::ranges::any_of(samples, refutes)) continue;
+        obligation.lemmas.push_back({name(a) + " only with " + name(b) + " or " + name(c),
+                                     implies(holds(a), holds(b) || holds(c)).id()});
+      }
+    }
+  }
+}
+
 }  // namespace
 
 const std::vector<PhaseClaim>& phaseClaims() {
@@ -143,6 +165,7 @@ Obligation anySizeObligation(const Cluster& cluster, const PodShape& pod) {
   std::vector<std::uint32_t> folds(builder.foldCount());
   std::iota(folds.begin(), folds.end(), obligation.system.variables.size() - folds.size());
   inferLemmas(obligation, {folds});
+  inferTriples(obligation, folds);
   return obligation;
 }
 

@@ -3,9 +3,11 @@
 // adds a container.
 #pragma once
 
-#include "prove/obligation.hpp"
+#include "check/obligation.hpp"
 
 namespace podproof::prove {
+
+using check::Obligation;
 
 struct PhaseClaim {
   std::string_view name;

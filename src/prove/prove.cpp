@@ -172,7 +172,7 @@ void judge(Result& result, const std::vector<Task>& tasks, const Request& reques
 }  // namespace
 
 model::Config unboundedConfig(const model::Cluster& cluster, const model::PodShape& pod) {
-  model::Config config{cluster, pod, {std::nullopt}, model::Reductions::none()};
+  model::Config config{cluster, pod, {std::nullopt}};
   for (const model::FaultInfo& fault : model::faultTable()) config.bounds.faults[fault.id] = {};
   return config;
 }
@@ -189,10 +189,17 @@ Proof prove(const Request& request, const ir::Limits& limits) {
       search::threadCount(limits.threads), 0, tasks.size(), [](unsigned) { return true; },
       [&](unsigned, std::size_t index) {
         Task& task = tasks[index];
-        discharge(task.anySize
-                      ? anySizeObligation(request.cluster, task.pod)
-                      : lifecycleObligation(unboundedConfig(request.cluster, task.pod), properties),
-                  request, limits, task);
+        task.part.subject = task.pod.describe();
+        try {
+          const ir::Keeping keeping(limits);
+          discharge(task.anySize ? anySizeObligation(request.cluster, task.pod)
+                                 : check::lifecycleObligation(
+                                       model::Model(unboundedConfig(request.cluster, task.pod)),
+                                       properties),
+                    request, limits, task);
+        } catch (const ir::CutOff& cut) {
+          task.cutoff = cut.cause;
+        }
       });
   for (Result& result : proof.results) judge(result, tasks, request, limits);
   for (Task& task : tasks) {

@@ -65,7 +65,7 @@ struct Proof {
   ir::Cutoff cutoff = ir::Cutoff::none;
 };
 
-/// Every fault without a budget, and no reduction but the cone of influence.
+/// Every fault, without a budget.
 model::Config unboundedConfig(const model::Cluster& cluster, const model::PodShape& pod);
 
 /// Throws InputError for a name that cannot be proved by induction.

@@ -11,6 +11,8 @@
 namespace podproof::prove {
 namespace {
 
+const reduce::Reductions usedByProofs{reduce::Reduction::slimCopies};
+
 std::string failureText(const Failure& failure) {
   std::string text = fmt::format("  The induction fails for the pod {}\n  lemma:  {}\n",
                                  printable(failure.subject), printable(failure.lemma));
@@ -47,6 +49,7 @@ std::string toText(const Proof& proof) {
     text += fmt::format("  {:>3} written and {:>3} inferred lemmas  {}\n", part.written,
                         part.inferred, printable(part.subject));
   }
+  text += "  " + report::reductionsText(usedByProofs) + "\n";
   if (!proof.leftOut.empty())
     text += "\n  Not proved, only checked within bounds: " + join(proof.leftOut, ", ") + "\n";
   if (proof.cutoff != ir::Cutoff::none)
@@ -60,7 +63,7 @@ std::string toText(const Proof& proof) {
 
 void addProof(report::Json& json, const Proof& proof) {
   using report::Json;
-  json.update({{"results", Json::array()}, {"pods", Json::array()}, {"leftOut", proof.leftOut}});
+  json.update({{"results", Json::array()}, {"pods", Json::array()}, {"leftOut", proof.leftOut}, {"reductions", reduce::namesOf(usedByProofs)}});
   if (proof.cutoff != ir::Cutoff::none) json["stoppedBy"] = nameOf(proof.cutoff);
   for (const Result& result : proof.results) {
     Json entry{{"property", result.name},

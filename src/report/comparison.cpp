@@ -36,12 +36,13 @@ Lines scopeLines(const compare::Comparison& comparison) {
     lines.push_back(fmt::format("{}: {}", subject.name, subject.config.pod.describe()));
     lines.push_back(fmt::format(
         "  {}: {}", subject.config.bounds.describe(),
-        subject.finished ? counted(subject.states, "state") : cutoffText(comparison.cutoff)));
+        subject.states > 0 ? counted(subject.states, "state") : cutoffText(comparison.cutoff)));
     if (subject.unfinished) lines.push_back("  not finished: " + subject.unfinished->describe());
   }
   Lines views;
   for (const compare::View& view : compare::viewTable()) views.emplace_back(view.name);
   lines.push_back("views of the status: " + join(views, ", "));
+  lines.push_back(reductionsText(comparison.reductions));
   return lines;
 }
 

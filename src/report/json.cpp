@@ -87,9 +87,11 @@ void addRun(Json& report, const check::Run& run, const TracePaths& paths) {
               {"verdict", model::nameOf(result.verdict)},
               {"pod", config.pod.describe()},
               {"bounds", scenario::toJson(result.bounds)}};
+    json["reductions"] = reduce::namesOf(result.reductions);
     if (result.clearTo) json["depth"] = *result.clearTo;
     if (result.trace) {
       json["steps"] = result.trace->path.actions.size();
+      json["shortest"] = result.shortest;
       if (result.trace->path.loop) json["loop"] = *result.trace->path.loop;
       if (!paths[i].empty()) json["trace"] = paths[i];
       json["path"] = storyJson(check::tell(*result.trace->model, result.trace->path));
@@ -117,7 +119,8 @@ void print(const compare::Comparison& comparison) {
               {"verdict", comparison.verdict()},
               {"pods", Json::array()},
               {"differences", Json::array()},
-              {"unlisted", comparison.unlisted}};
+              {"unlisted", comparison.unlisted},
+              {"reductions", reduce::namesOf(comparison.reductions)}};
   for (const compare::Subject& subject : comparison.subjects) {
     report["pods"].push_back({{"name", subject.name},
                               {"pod", subject.config.pod.describe()},
@@ -146,6 +149,7 @@ void print(const sweep::Matrix& matrix) {
          {"pods", matrix.plan.pods},
          {"releases", matrix.plan.releases},
          {"properties", matrix.plan.properties},
+         {"reductions", reduce::namesOf(matrix.reductions)},
          {"results", results}});
 }
 

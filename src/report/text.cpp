@@ -46,6 +46,10 @@ std::string cutoffText(ir::Cutoff cutoff) {
   return fmt::format("stopped at the {} limit", nameOf(cutoff));
 }
 
+std::string reductionsText(const reduce::Reductions& reductions) {
+  return "reductions: " + (reductions.empty() ? "none" : join(reduce::namesOf(reductions), ", "));
+}
+
 std::string switchText(model::Switch which, bool on) {
   const model::SwitchInfo& info = check::infoOf(which);
   return fmt::format(
@@ -119,7 +123,7 @@ std::string verdictText(const check::Result& result, ir::Cutoff cutoff) {
   const std::string& verdict = nameOf(result.verdict);
   if (result.trace)
     return verdict + (witness ? ": reached in " : " in ") +
-           counted(result.trace->path.actions.size(), "step");
+           counted(result.trace->path.actions.size(), "step") + (result.shortest ? "" : ", or fewer");
   if (result.verdict == Verdict::holds) return verdict;
   if (result.verdict == Verdict::violated) return verdict + ": never reached";
   std::vector<std::string> parts;
@@ -154,6 +158,7 @@ std::string runText(const check::Run& run, const TracePaths& paths,
   if (run.states > 0)
     text += fmt::format("  explored: {}, {}\n", counted(run.states, "state"),
                         counted(run.transitions, "transition"));
+  text += "  " + reductionsText(run.reductions()) + "\n";
   if (run.unfinished)
     text += fmt::format("  not finished ({}): {}\n", cutoffText(run.cutoff),
                         run.unfinished->describe());
@@ -167,8 +172,8 @@ std::string runText(const check::Run& run, const TracePaths& paths,
   bool untold = false;
   for (std::size_t i = 0; i < run.results.size(); ++i) {
     const check::Result& result = run.results[i];
-    text += fmt::format("  {:<11}{:<32} {}\n", nameOf(result.property->standing),
-                        result.property->name, verdictText(result, run.cutoff));
+    text += fmt::format("  {:<11}{:<32} {:<23} ({})\n", nameOf(result.property->standing),
+                        result.property->name, verdictText(result, run.cutoff), result.bounds.inShort());
     if (!paths[i].empty()) text += fmt::format("  {:<44}{}\n", "", printable(paths[i]));
     if (result.trace && told(result)) stories += "\n" + traceText(result);
     untold = untold || (result.trace && result.verdict == Verdict::violated && !told(result));
@@ -241,7 +246,7 @@ JunitCase junitCase(const check::Run& run, const check::Result& result, bool mat
       fmt::format("{} [{}; {}]", result.property->name, config.cluster.describe(),
                   config.pod.describe()),
       JunitCase::Status::passed, verdict,
-      verdict + "\n" + (result.trace ? traceText(result) : "with " + result.bounds.describe())};
+      verdict + "\n" + (result.trace ? traceText(result) : "with " + result.bounds.describe() + "\n") + reductionsText(result.reductions)};
   if (result.verdict == Verdict::violated && matters) test.status = JunitCase::Status::failed;
   if (result.verdict == Verdict::inconclusive) test.status = JunitCase::Status::error;
   return test;

@@ -10,6 +10,8 @@ namespace podproof::report {
 
 /// "stopped at the time limit".
 std::string cutoffText(ir::Cutoff cutoff);
+/// "reductions: dead-variables, dirty-bit".
+std::string reductionsText(const reduce::Reductions& reductions);
 /// "terminateNeverZero=on (PR 88440): before, ...; after, ...".
 std::string switchText(model::Switch which, bool on);
 /// "the faults delete and reboot".

@@ -1,4 +1,4 @@
-podproof_room(scenario USES model ir pod support LINKS yaml-cpp nlohmann_json::nlohmann_json)
+podproof_room(scenario USES reduce model ir pod support LINKS yaml-cpp nlohmann_json::nlohmann_json)
 
 # The built-in scenarios are compiled in, so that the program needs no files beside it.
 file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/model/scenarios/*.yaml)

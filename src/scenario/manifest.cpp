@@ -12,8 +12,6 @@ namespace {
 using namespace model;
 using Keys = std::vector<std::string>;
 
-constexpr std::size_t mostContainers = 100;
-
 /// The keys that lead from each kind of object to its pod.
 const std::map<std::string, Keys> podPaths = {
     {"Pod", {}},

@@ -60,6 +60,8 @@ ContainerShape readContainer(const Value& value) {
 PodShape readPod(const Value& value) {
   value.allowOnly({"restartPolicy", "containers", "readinessGate", "finalizer", "static", "owner"});
   PodShape pod{readEnum<Policy>(value["restartPolicy"], "restart policy")};
+  if (value["containers"].items().size() > mostContainers)
+    value["containers"].fail("has more than " + std::to_string(mostContainers) + " containers, which is the model's limit");
   std::set<std::string> names;
   for (const Value& item : value["containers"].required().items()) {
     pod.containers.push_back(readContainer(item.required()));
@@ -115,15 +117,6 @@ Bounds readBounds(const Value& value) {
   return bounds;
 }
 
-Reductions readReductions(const Value& without) {
-  Reductions reduce;
-  for (const std::string& name : texts(without)) {
-    within(without.place(),
-           [&] { reduce.*findByName(reductionTable(), "reduction", name).enabled = false; });
-  }
-  return reduce;
-}
-
 Cluster readCluster(const Value& value) {
   const auto release = [](const std::string& name) { return Release::parse(name).name(); };
   Cluster cluster(value["kubelet"].as(release),
@@ -152,6 +145,13 @@ Budget parseBudget(const std::string& text) {
     throwUnknown("budget", text, {"0 to " + std::to_string(largestBudget), "unlimited"});
   }
   return count;
+}
+
+reduce::Reductions reductionsNamed(const std::vector<std::string>& names) {
+  reduce::Reductions reductions;
+  for (const std::string& name : names)
+    reductions.insert(findByName(reduce::reductionTable(), "reduction", name).id);
+  return reductions;
 }
 
 void setFaults(Bounds& bounds, const std::vector<std::string>& faults) {
@@ -201,7 +201,9 @@ Scenario readScenario(const Value& document) {
     scenario.pods.push_back(readPod(pod.required()));
   if (scenario.pods.empty()) document["pods"].fail("needs at least one pod");
   scenario.bounds = readBounds(document);
-  scenario.reduce = readReductions(document["withoutReductions"]);
+  const Value without = document["withoutReductions"];
+  const std::vector<std::string> reductions = texts(without);
+  scenario.without = within(without.place(), [&] { return reductionsNamed(reductions); });
   const std::vector<std::string> names = texts(document["properties"]);
   scenario.properties =
       within(document["properties"].place(), [&] { return expandProperties(names); });
@@ -256,16 +258,13 @@ Json toJson(const Config& config) {
             {"set", config.cluster.settings()},
             {"pod", toJson(config.pod)}};
   json.update(toJson(config.bounds));
-  Json& without = json["withoutReductions"] = Json::array();
-  for (const ReductionInfo& reduction : reductionTable()) {
-    if (!(config.reduce.*reduction.enabled)) without.push_back(reduction.name);
-  }
+  // A trace is a run of the model itself, however it was found.
+  json["withoutReductions"] = reduce::namesOf(reduce::allReductions());
   return json;
 }
 
 Config readConfig(const Value& value) {
-  return {readCluster(value), readPod(value["pod"].required()), readBounds(value),
-          readReductions(value["withoutReductions"])};
+  return {readCluster(value), readPod(value["pod"].required()), readBounds(value)};
 }
 
 }  // namespace podproof::scenario

@@ -5,6 +5,7 @@
 
 #include "model/config.hpp"
 #include "scenario/document.hpp"
+#include "reduce/reductions.hpp"
 
 namespace podproof::scenario {
 
@@ -19,7 +20,7 @@ struct Scenario {
   /// Each is checked on its own.
   std::vector<model::PodShape> pods;
   model::Bounds bounds;
-  model::Reductions reduce;
+  reduce::Reductions without;
   std::vector<std::string> properties;
   std::vector<Expectation> expectations;
 };
@@ -34,6 +35,8 @@ Scenario findScenario(const std::string& nameOrPath);
 /// Each is "NAME", "NAME=COUNT", "NAME=unlimited", "all" or "none". Without a count a fault can
 /// happen once, or, if `bounds` limits the total, as often as that allows.
 void setFaults(model::Bounds& bounds, const std::vector<std::string>& faults);
+/// Throws InputError for an unknown name.
+reduce::Reductions reductionsNamed(const std::vector<std::string>& names);
 /// "3" or "unlimited".
 model::Budget parseBudget(const std::string& text);
 /// Replaces "guarantees", "assumptions" and "witnesses" by their members, and checks every name.

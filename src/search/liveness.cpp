@@ -111,7 +111,13 @@ ir::Cutoff buildRegion(const Space& space, ir::NodeId condition, Region& region)
 class FairComponents {
  public:
   FairComponents(const ir::System& system, const Region& region)
-      : system_(system), region_(region), component_(graph::strongComponents(region.edges)) {}
+      : system_(system), region_(region), component_(graph::strongComponents(region.edges)) {
+    for (std::uint16_t action = 0; action < system.actions.size(); ++action) {
+      first_.push_back(system.actions[action].joined ? first_.back() : action);
+      ways_.push_back(0);
+      ++ways_[first_.back()];
+    }
+  }
 
   /// For each vertex, whether its component is fair.
   std::vector<bool> fairVertices() const {
@@ -139,7 +145,7 @@ class FairComponents {
       walk.push_back(region_.actions[edge]);
       at = region_.edges.targets[edge];
       std::erase_if(
-          owed, [&](std::uint16_t action) { return action == walk.back() || !edgeOf(at, action); });
+          owed, [&](std::uint16_t action) { return action == first_[walk.back()] || !edgeOf(at, action); });
     };
     while (!owed.empty()) {
       const std::uint16_t action = owed.front();
@@ -160,16 +166,21 @@ class FairComponents {
     owed.clear();
     const auto& starts = region_.edges.starts;
     for (std::size_t edge = starts[vertex]; edge < starts[vertex + 1]; ++edge) {
-      if (system_.actions[region_.actions[edge]].fair) owed.push_back(region_.actions[edge]);
+      const std::uint16_t action = region_.actions[edge];
+      if (system_.actions[action].fair && first_[action] == action) owed.push_back(action);
     }
   }
 
+  /// If every way of the action changes the state: its edge, by choice one that stays inside.
   std::optional<std::size_t> edgeOf(Vertex vertex, std::uint16_t action) const {
     const auto& starts = region_.edges.starts;
+    std::optional<std::size_t> found;
+    std::size_t ways = 0;
     for (std::size_t edge = starts[vertex]; edge < starts[vertex + 1]; ++edge) {
-      if (region_.actions[edge] == action) return edge;
+      if (first_[region_.actions[edge]] != action) continue;
+      if (++ways == 1 || staysInside(vertex, edge)) found = edge;
     }
-    return {};
+    return ways == ways_[action] ? found : std::nullopt;
   }
 
   bool staysInside(Vertex vertex, std::size_t edge) const {
@@ -207,6 +218,9 @@ class FairComponents {
   const ir::System& system_;
   const Region& region_;
   std::vector<Vertex> component_;
+  /// For each action, the first of those that it is joined to; for that one, how many they are.
+  std::vector<std::uint16_t> first_;
+  std::vector<std::size_t> ways_;
 };
 
 }  // namespace

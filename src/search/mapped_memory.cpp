@@ -1,11 +1,7 @@
 #include "search/mapped_memory.hpp"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <fstream>
 #include <new>
 
 namespace podproof::search {
@@ -19,18 +15,5 @@ MappedMemory::MappedMemory(std::size_t bytes)
 }
 
 MappedMemory::~MappedMemory() { munmap(data_, bytes_); }
-
-std::size_t defaultMemoryLimit() {
-  auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  for (const char* path :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (std::size_t limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
-  }
-  // The store reserves address space for its whole limit, beside what the table takes.
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {
-    bytes = std::min<std::size_t>(bytes, limit.rlim_cur / 2);
-  }
-  return bytes / 2;
-}
 
 }  // namespace podproof::search

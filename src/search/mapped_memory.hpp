@@ -20,7 +20,4 @@ class MappedMemory {
   std::size_t bytes_;
 };
 
-/// Half of what the machine, the cgroup and the resource limits allow, in bytes.
-std::size_t defaultMemoryLimit();
-
 }  // namespace podproof::search

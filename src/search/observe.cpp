@@ -4,21 +4,12 @@
 #include <bit>
 #include <mutex>
 
-#include "ir/slice.hpp"
 #include "search/space.hpp"
 
 namespace podproof::search {
 
-Observed observe(ir::System system, const std::vector<Observation>& observations,
-                 const ir::Limits& limits) {
-  // As goals, the observations keep their variables in the slice and get their new ids.
-  system.goals.clear();
-  for (const auto& [condition, values] : observations) {
-    system.goals.push_back({"", ir::Goal::Kind::step, condition, values});
-  }
-  system = ir::slice(system);
-
-  std::vector<unsigned> sizes(observations.empty() ? 0 : observations.front().values.size(), 1);
+Observed observe(const ir::System& system, const ir::Limits& limits) {
+  std::vector<unsigned> sizes(system.goals.empty() ? 0 : system.goals.front().onAction.size(), 1);
   std::vector<ir::Action> rules;
   for (const ir::Goal& goal : system.goals) {
     ir::Action& rule = rules.emplace_back(ir::Action{"", goal.condition});

@@ -5,13 +5,6 @@
 
 namespace podproof::search {
 
-/// Values to note in each reachable state where a condition holds.
-struct Observation {
-  ir::NodeId condition = ir::never;
-  /// Equally many in all observations of one call.
-  std::vector<ir::NodeId> values;
-};
-
 struct Observed {
   /// Distinct and sorted.
   std::vector<ir::Valuation> rows;
@@ -20,8 +13,8 @@ struct Observed {
   ir::Cutoff cutoff = ir::Cutoff::none;
 };
 
-/// Explores `system`, without its goals, and projects every state onto the observations.
-Observed observe(ir::System system, const std::vector<Observation>& observations,
-                 const ir::Limits& limits);
+/// Explores `system`, and projects every state onto its goals. They are all of the kind `observed`,
+/// with equally many values.
+Observed observe(const ir::System& system, const ir::Limits& limits);
 
 }  // namespace podproof::search

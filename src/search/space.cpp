@@ -10,7 +10,7 @@ namespace {
 
 ir::Limits withDefaults(ir::Limits limits) {
   limits.threads = threadCount(limits.threads);
-  if (limits.memory == 0) limits.memory = defaultMemoryLimit();
+  limits.memory = limits.bytes();
   return limits;
 }
 
@@ -29,6 +29,7 @@ Space::Space(const ir::System& system, const std::vector<ir::NodeId>& conditions
 }
 
 ir::Cutoff Space::deepen(const Visit& visit) {
+  if (store_.size() > limits_.states) return ir::Cutoff::states;
   const std::vector<Block>& level = levels_.back();
   const std::size_t firstId = store_.idLimit();
   // The most that the threads can add between two looks at the store.
@@ -129,7 +130,7 @@ std::vector<ir::Path> Space::pathsTo(std::vector<StateId> targets) const {
 
 std::vector<Block> Space::blocks() const {
   std::vector<Block> all;
-  for (const std::vector<Block>& level : levels_) all.insert(all.end(), level.begin(), level.end());
+  for (const std::vector<Block>& level : std::span(levels_).first(depth())) all.insert(all.end(), level.begin(), level.end());
   return all;
 }
 

@@ -35,6 +35,7 @@ class Space {
   const Kernel& kernel() const { return kernel_; }
   const StateStore& store() const { return store_; }
   const ir::Limits& limits() const { return limits_; }
+  /// Those that have been visited.
   std::vector<Block> blocks() const;
   std::size_t depthOf(StateId id) const;
   /// The depth of the level that `deepen` visits next.

@@ -4,7 +4,7 @@
 
 #include "check/variants.hpp"
 #include "model/names.hpp"
-#include "search/observe.hpp"
+#include "check/decide.hpp"
 
 namespace podproof::spec {
 namespace {
@@ -20,22 +20,21 @@ struct Change {
 
 /// The observations of `aspect` before and after each step that changes it, then for each property
 /// whether the step breaks it.
-std::vector<search::Observation> changesOf(const Model& model, const Aspect& aspect,
-                                           ir::System& system) {
+ir::System observingChanges(const Model& model, const Aspect& aspect) {
+  ir::System system = model.system();
   const ir::Tracing tracing(system.expressions);
-  std::vector<search::Observation> observations;
   for (std::size_t i = 0; i < model.steps().size(); ++i) {
     const Transition step{model.before(), model.steps()[i], model.after(i)};
     const Count before = aspect.of(step.before.api);
     const Count after = aspect.of(step.after.api);
     const Bool changes = Bool(ir::Term(system.actions[i].guard)) && before != after &&
                          (!aspect.endsWithPod || stays(step));
-    observations.push_back({changes.id(), {before.id(), after.id()}});
+    system.goals.push_back({"", ir::Goal::Kind::observed, changes.id(), {before.id(), after.id()}});
     for (const std::string_view name : aspect.properties)
-      observations.back().values.push_back(
+      system.goals.back().onAction.push_back(
           (!propertyNamed(name).everyStep(model.config(), step)).id());
   }
-  return observations;
+  return system;
 }
 
 using Changes = std::map<std::pair<ir::Value, ir::Value>, Change>;
@@ -43,9 +42,8 @@ using Changes = std::map<std::pair<ir::Value, ir::Value>, Change>;
 bool addChanges(Changes& changes, const Config& config, std::optional<Fault> fault,
                 const Aspect& aspect, const ir::Limits& limits) {
   const Model model(check::withOnly(config, fault ? std::vector{*fault} : std::vector<Fault>()));
-  ir::System system = model.system();
-  const std::vector<search::Observation> observations = changesOf(model, aspect, system);
-  const search::Observed observed = search::observe(system, observations, limits);
+  reduce::Reductions used;
+  const search::Observed observed = check::observe(model, observingChanges(model, aspect), {}, limits, used);
   for (const ir::Valuation& row : observed.rows) {
     Change& change = changes[{row[0], row[1]}];
     change.withoutFaults = change.withoutFaults || !fault;

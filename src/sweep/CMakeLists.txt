@@ -1,1 +1,1 @@
-podproof_room(sweep USES check ir model scenario support)
+podproof_room(sweep USES reduce check ir model scenario support)

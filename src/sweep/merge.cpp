@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "model/names.hpp"
-#include "scenario/document.hpp"
+#include "scenario/scenario.hpp"
 #include "sweep/sweep.hpp"
 
 namespace podproof::sweep {
@@ -45,6 +45,8 @@ Matrix readShard(const Value& document) {
   Matrix matrix{readPlan(document),
                 {document["shard"].required().integer(1, count).value(), count}};
 
+  for (const Value& name : document["reductions"].items())
+    matrix.reductions.merge(name.as([](auto& text) { return scenario::reductionsNamed({text}); }));
   // The results come in the order of the plan, so one that is missing or extra shows at once.
   const std::vector<Value> results = document["results"].required().items();
   for (std::size_t release = 0; release < matrix.plan.releases.size(); ++release) {
@@ -87,6 +89,7 @@ Matrix merge(const std::vector<std::string>& paths) {
                                      first->second));
       }
       whole.cells.merge(part.cells);
+      whole.reductions.merge(part.reductions);
     }
   }
   std::vector<std::string> missing;

@@ -77,7 +77,10 @@ std::map<const model::Property*, Cell> judge(const std::vector<check::Job>& jobs
       Cell& kept = cells.try_emplace(result.property, cell).first->second;
       const bool outranks = cell.steps ? !kept.steps || *cell.steps < *kept.steps
                                        : !kept.steps && cell.verdict == Verdict::inconclusive;
+      reduce::Reductions used = kept.reductions;
+      used.insert(result.reductions.begin(), result.reductions.end());
       if (outranks) kept = cell;
+      kept.reductions = used;
     }
   }
   return cells;
@@ -91,6 +94,7 @@ Matrix run(const std::vector<check::Job>& jobs, Shard shard, const ir::Limits& l
     std::map<const model::Property*, Cell> cells;
     if (limits.expired() == ir::Cutoff::none)
       cells = judge(jobs, model::Cluster(plan.releases[release].front()), limits);
+    for (auto& [property, cell] : cells) matrix.reductions.merge(cell.reductions);
     for (std::size_t i = 0; i < plan.properties.size(); ++i)
       matrix.cells[{release, i}] = cells[&model::propertyNamed(plan.properties[i])];
   }

@@ -36,6 +36,7 @@ struct Cell {
   std::optional<std::size_t> steps;
   std::string pod;
   std::vector<std::string> faults;
+  reduce::Reductions reductions;
 };
 
 struct Matrix {
@@ -43,6 +44,7 @@ struct Matrix {
   Shard shard;
   /// By the places of release and property in the plan.
   std::map<std::pair<std::size_t, std::size_t>, Cell> cells;
+  reduce::Reductions reductions;
 
   bool isDecided() const;
 };

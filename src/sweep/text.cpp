@@ -32,6 +32,8 @@ std::string matrixText(const Matrix& matrix) {
   const Plan& plan = matrix.plan;
   std::string text;
   for (const std::string& pod : plan.pods) text += "pod: " + printable(pod) + "\n";
+  if (!matrix.reductions.empty())
+    text += "reductions: " + join(reduce::namesOf(matrix.reductions), ", ") + "\n";
   if (matrix.shard.count > 1)
     text += fmt::format("shard {} of {}\n", matrix.shard.index, matrix.shard.count);
   std::vector<std::size_t> columns;

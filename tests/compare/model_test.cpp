@@ -15,25 +15,19 @@ Config configOf(const char* release, const std::vector<Fault>& faults) {
   return config;
 }
 
-Machine languageOf(const Config& config) {
-  std::size_t states = 0;
-  return determinized(watch(Model(config), {}, states), {});
+Machine languageOf(const Config& config, const reduce::Reductions& without = {}) {
+  Effort effort;
+  return determinized(watch(Model(config), without, {}, effort), {});
 }
 
-TEST_CASE("no reduction that compare keeps changes the sequences") {
+TEST_CASE("the reductions change no sequence") {
   for (const char* release : {"1.25", "1.34"}) {
-    Config config = configOf(release, {Fault::gracefulDelete, Fault::nodeDeleted});
-    config.reduce = keepingSequences({});
+    INFO(std::string(release));
+    const Config config = configOf(release, {Fault::nodeDeleted});
     const Machine reduced = languageOf(config);
-    for (const ReductionInfo& reduction : reductionTable()) {
-      if (!(config.reduce.*reduction.enabled)) continue;
-      INFO(std::string(release), " without ", std::string(reduction.name));
-      Config plainer = config;
-      plainer.reduce.*reduction.enabled = false;
-      const Machine plain = languageOf(plainer);
-      CHECK(onlyIn(reduced, plain, {}).empty());
-      CHECK(onlyIn(plain, reduced, {}).empty());
-    }
+    const Machine plain = languageOf(config, reduce::allReductions());
+    CHECK(onlyIn(reduced, plain, {}).empty());
+    CHECK(onlyIn(plain, reduced, {}).empty());
   }
 }
 

@@ -106,12 +106,6 @@ TEST_CASE("a path counts only if it runs, ends in the goal and, as a lasso, is f
   CHECK_FALSE(reaches(system, {{0}, 0}, stuck));
 }
 
-TEST_CASE("a loop is repeated until it closes in every variable") {
-  System system = counters(1, 2);
-  system.actions[0].guard = always;
-  CHECK(closeLoop(system, {{0}, 0}) == Path{{0, 0, 0}, 2});
-}
-
 TEST_CASE("dropping constants keeps the states, and slicing keeps the distance to each goal") {
   int shrunk = 0;
   for (unsigned seed = 0; seed < 100; ++seed) {

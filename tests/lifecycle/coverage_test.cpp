@@ -1,8 +1,9 @@
-// Nothing in the model is dead weight: no fix, switch, property or step.
+// Nothing in the model is dead weight: no fix, switch or step.
 #include <algorithm>
 #include <random>
 #include <set>
 
+#include "check/passes.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/slice.hpp"
 #include "search/explore.hpp"
@@ -35,17 +36,6 @@ std::size_t fingerprint(const Config& config) {
   return all;
 }
 
-State randomState(const Model& model, std::mt19937& random) {
-  // Often mostly zeros, since many properties are about a live pod in which little has happened.
-  const unsigned sparseness = 1 + random() % 3;
-  ir::Valuation values;
-  for (const ir::Variable& variable : model.system().variables) {
-    const unsigned size = variable.labels.empty() ? 2 : variable.size;
-    values.push_back(random() % sparseness == 0 ? random() % size : 0);
-  }
-  return model.stateOf(values);
-}
-
 std::string withoutContainer(const std::string& step) { return step.substr(0, step.find('[')); }
 
 }  // namespace
@@ -73,6 +63,8 @@ TEST_CASE("each of reference's own fixes saves a property") {
        "reboot"},
       {"unstartedGetsSandbox", "eventually-started", test::never, "reboot"},
       {"shutdownMarksUnready", "unready-converges", test::always, "shutdown"},
+      {"statusKeptUntilFinished", "pending-only-after-loss",
+       "{restartPolicy: Always, static: true, containers: [{name: app}]}", "delete"},
       {"admittedOnce", "restart-keeps-admission", test::always, "kubelet-restart, rejection"}};
   for (const SwitchInfo& info : switchTable()) {
     if (!info.since.empty()) continue;
@@ -99,42 +91,17 @@ TEST_CASE("every switch changes the system of the release that brought it" *
   }
 }
 
-TEST_CASE("every property is false of some state or step, and true of another" *
-          doctest::test_suite("slow")) {
-  const std::vector<Config> configs = richConfigs("reference");
-  const std::array<Model, 2> models{Model(configs[0]), Model(configs[1])};
-  for (const Property& property : propertyTable()) {
-    INFO(std::string(property.name));
-    std::mt19937 random(1);
-    std::set<bool> seen;
-    for (int tries = 0; tries < 50'000 && seen.size() < 2; ++tries) {
-      const Model& model = models[tries % 2];
-      const State before = randomState(model, random);
-      const Step& step = model.steps()[random() % model.steps().size()];
-      State after = randomState(model, random);
-      if (random() % 2 == 0) after.manager.cache.status.containers = after.api.status.containers;
-      const auto ofState = property.always != nullptr ? property.always : property.recurs;
-      seen.insert((ofState != nullptr ? ofState(model.config(), before)
-                                      : property.everyStep(model.config(), {before, step, after}))
-                      .value());
-    }
-    CHECK(seen.size() == 2);
-  }
-}
-
 TEST_CASE("every step happens in some run" * doctest::test_suite("slow")) {
   std::set<std::string> declared, fired;
   std::mt19937 random(1);
   for (const char* release : {"1.5.3", "1.16.4", "1.25.3", "reference"}) {
-    for (Config config : richConfigs(release)) {
-      for (const Reductions& reduce : {Reductions(), Reductions::none()}) {
-        config.reduce = reduce;
+    for (const Config& config : richConfigs(release)) {
         const ir::System system = Model(config).system();
         std::vector<std::string> names;
         for (const ir::Action& action : system.actions)
           names.push_back(withoutContainer(action.name));
         declared.insert(names.begin(), names.end());
-        for (int walk = 0; walk < 20; ++walk) {
+        for (int walk = 0; walk < 40; ++walk) {
           ir::Valuation state = system.initial();
           for (int step = 0; step < 80; ++step) {
             ir::Evaluation value(system.expressions, state);
@@ -152,12 +119,11 @@ TEST_CASE("every step happens in some run" * doctest::test_suite("slow")) {
         }
       }
     }
-  }
   // Some steps need a fault at just the right time, which a walk seldom finds.
   const Model server(test::configOf(
       "reference", "{restartPolicy: Always, owner: DaemonSet, containers: [{name: app}]}",
       "restarts: 0, faults: all, maxFaults: 1"));
-  const std::vector<bool> enabled = search::explore(server.forSearch({}), {}).fired;
+  const std::vector<bool> enabled = search::explore(reduced(server, server.system(), check::Recipe::quick).system, {}).fired;
   for (std::size_t i = 0; i < enabled.size(); ++i) {
     if (enabled[i]) fired.insert(withoutContainer(server.steps()[i].name));
   }

@@ -26,7 +26,7 @@ TEST_CASE("Z3 finds each scenario's first safety violation, in as few steps" *
       continue;
     for (const model::PodShape& pod : scenario.pods) {
       INFO(scenario.name, ": ", pod.describe());
-      const model::Config config{bug->cluster, pod, scenario.bounds, scenario.reduce};
+      const model::Config config{bug->cluster, pod, scenario.bounds};
       const check::Result result =
           test::resultOf(config, property, Engine::z3, {.depth = smt::defaultDepth});
       CHECK(result.verdict == Verdict::violated);

@@ -1,138 +1,214 @@
-// A reduction may not add or lose a change of the API object.
-#include <algorithm>
+// Whatever method gives a verdict, it is the verdict of the model with no reduction.
+#include <fmt/core.h>
 
-#include "check/story.hpp"
-#include "search/observe.hpp"
+#include <algorithm>
+#include <fstream>
+
+#include "check/obligation.hpp"
+#include "check/passes.hpp"
+#include "reduce/dead_values.hpp"
+#include "search/explore.hpp"
+#include "smt/induction.hpp"
+#include "support/text.hpp"
 #include "tests/lifecycle/configs.hpp"
+#include "tests/lifecycle/draws.hpp"
 
 using namespace podproof;
 using namespace podproof::model;
-using test::always;
-using test::configOf;
-using test::never;
+using check::Recipe;
+using check::Verdict;
 
 namespace {
 
-Api visible(const Api& api) {
-  Api view = ir::cleared(api);
-  view.life = api.life;
-  view.replacementWritten = api.replacementWritten;
-  when(api.present(), [&] { view.status = api.status; });
-  return view;
+using Properties = std::vector<const Property*>;
+using Names = std::vector<std::string>;
+
+Properties everyProperty() {
+  Properties all;
+  for (const Property& property : propertyTable()) all.push_back(&property);
+  return all;
 }
 
-std::vector<ir::Valuation> apiTransitions(const Config& config) {
-  const Model model(config);
-  ir::System system = model.system();
-  std::vector<search::Observation> observations;
-  for (std::size_t i = 0; i < model.steps().size(); ++i) {
-    const ir::Tracing tracing(system.expressions);
-    const std::vector views{visible(model.before().api), visible(model.after(i).api)};
-    const Bool changes = Bool(ir::Term(system.actions[i].guard)) && !ir::same(views[0], views[1]);
-    observations.push_back({changes.id(), ir::flatten(views)});
+std::string describe(const Config& config) {
+  return join({config.cluster.describe(), config.pod.describe(), config.bounds.describe()}, "; ");
+}
+
+/// One configuration, searched with no reduction.
+class Truth {
+ public:
+  Truth(const Config& config, const Properties& properties, std::size_t megabytes)
+      : run_(check::runJob({"", config, properties, reduce::allReductions()},
+                           check::Engine::explicitStates, {.memory = megabytes << 20U})) {}
+
+  bool isKnown() const { return run_.cutoff == ir::Cutoff::none; }
+  const check::Result& of(const Property* property) const {
+    return *std::ranges::find(run_.results, property, &check::Result::property);
   }
-  const search::Observed observed =
-      search::observe(system, observations, {.memory = std::size_t{1} << 29U});
-  INFO(config.cluster.describe(), "; ", config.pod.describe(), "; ", config.bounds.describe());
-  CHECK(observed.cutoff == ir::Cutoff::none);
-  CHECK(observed.rows.size() > 2);
-  return observed.rows;
-}
 
-void checkSame(const Config& config, const std::vector<ir::Valuation>& reduced,
-               std::string_view off) {
-  const std::vector<ir::Valuation> full = apiTransitions(config);
-  std::vector<ir::Valuation> differing;
-  std::ranges::set_symmetric_difference(full, reduced, std::back_inserter(differing));
-  if (differing.empty() || full.empty()) return;
-  std::vector<Api> views(2, Api(config.pod.containers.size()));
-  ir::fill(views, differing.front());
-  FAIL_CHECK(
-      config.cluster.describe(), "; ", config.pod.describe(), "; ", config.bounds.describe(), ": ",
-      differing.size(), " of ", full.size(), " transitions differ. ", std::string(off),
-      std::string(std::ranges::binary_search(full, differing.front()) ? " loses: " : " adds: "),
-      check::describeApi(config, views[0]), " -> ", check::describeApi(config, views[1]));
-}
+  Names brokenGuarantees() const {
+    Names broken;
+    for (const check::Result& result : run_.results) {
+      if (result.property->standing == Standing::guarantee && result.verdict != Verdict::holds)
+        broken.emplace_back(result.property->name);
+    }
+    return broken;
+  }
 
-struct Case {
-  const char* pod;
-  const char* bounds;
-  std::vector<const char*> releases;
-  /// Reductions that are known to lose transitions here; docs/model.md says which.
-  std::vector<std::string_view> leftOut;
+  /// The properties whose goal is reached in just one of the model and `smaller`. With `side`, only
+  /// those for which the model's answer is that.
+  Names differences(const Properties& properties, const ir::System& smaller,
+                    std::optional<bool> side = {}) const {
+    const ir::Outcome outcome = search::explore(smaller, {});
+    Names differing;
+    for (std::size_t i = 0; i < properties.size(); ++i) {
+      const bool reached = of(properties[i]).trace.has_value();
+      if (reached == outcome.findings[i].unreachable && side.value_or(reached) == reached)
+        differing.emplace_back(properties[i]->name);
+    }
+    return differing;
+  }
+
+ private:
+  check::Run run_;
 };
 
-constexpr const char* server =
-    "{restartPolicy: Always, containers: [{name: app, finishes: false}]}";
-constexpr const char* withInit =
-    "{restartPolicy: Never, containers: [{name: setup, role: init}, {name: app}]}";
-constexpr const char* withSidecar =
-    "{restartPolicy: Never, containers: [{name: proxy, role: sidecar, finishes: false}, {name: "
-    "app}]}";
-constexpr const char* probed =
-    "{restartPolicy: Always, containers: [{name: app, finishes: false, readiness: [ok, error]}]}";
+void checkDefaults(const Config& config, const Truth& truth) {
+  for (const check::Result& result :
+       check::runJob({"", config, everyProperty()}, check::Engine::explicitStates, {}).results) {
+    INFO(std::string(result.property->name));
+    const check::Result& expected = truth.of(result.property);
+    CHECK(result.verdict == expected.verdict);
+    if (result.trace && expected.trace && result.shortest && !result.trace->path.loop)
+      CHECK(result.trace->path.actions.size() == expected.trace->path.actions.size());
+  }
+}
+
+/// A model this small never gets as far as the other methods, so one of them is drawn.
+void checkOneMethod(const Config& config, const Truth& truth, test::Draw& draw) {
+  const Model model(config);
+  const auto recipe = static_cast<Recipe>(draw.below(4));
+  const bool liveness = recipe != Recipe::hurried && draw.oneIn(2);
+  Properties properties = everyProperty();
+  std::erase_if(properties, [&](const Property* p) { return (p->recurs != nullptr) != liveness; });
+  if (liveness || draw.oneIn(2)) properties = {properties[draw.below(properties.size())]};
+  INFO("recipe ", static_cast<int>(recipe), " for ", std::string(properties[0]->name));
+  const std::optional<bool> side =
+      recipe > Recipe::exact ? std::optional(recipe == Recipe::adding) : std::nullopt;
+  CHECK(join(truth.differences(properties, reduced(model, model.withGoals(properties), recipe).system, side), " ") == "");
+}
+
+void checkCases(const Config& config, const Truth& truth) {
+  const Model model(config);
+  const Properties properties = everyProperty();
+  const ir::System whole = model.withGoals(properties);
+  const std::vector<reduce::Group> faults = check::faultsApart(model);
+  std::vector<bool> reached(properties.size());
+  for (std::size_t i = 0; i < faults.size(); ++i) {
+    const ir::Outcome outcome = search::explore(reduced(model, reduce::withOnly(whole, faults, i), Recipe::quick).system, {});
+    for (std::size_t k = 0; k < reached.size(); ++k) reached[k] = reached[k] || !outcome.findings[k].unreachable;
+  }
+  for (std::size_t k = 0; k < reached.size() && !faults.empty(); ++k)
+    CHECK_MESSAGE(reached[k] == truth.of(properties[k]).trace.has_value(), std::string(properties[k]->name));
+}
+
+void checkInduction(const Config& config, const Truth& truth) {
+  Properties properties = everyProperty();
+  std::erase_if(properties, [](const Property* p) {
+    return p->standing != Standing::guarantee || p->recurs != nullptr;
+  });
+  const check::Obligation obligation = check::lifecycleObligation(Model(config), properties);
+  const smt::Induction induction = smt::induct(obligation.system, obligation.lemmas, {});
+  for (std::size_t i = 0; i < properties.size(); ++i)
+    CHECK_MESSAGE((induction.goals[i] || !truth.of(properties[i]).trace), std::string(properties[i]->name));
+}
+
+/// False if the configuration is too large to search with no reduction.
+bool checkAgainstTruth(Config config, std::size_t megabytes, unsigned seed) {
+  INFO(describe(config));
+  const Truth truth(config, everyProperty(), megabytes);
+  if (!truth.isKnown()) return false;
+  checkDefaults(config, truth);
+  test::Draw draw(seed);
+  checkOneMethod(config, truth, draw);
+  if (seed % 5 == 0) checkCases(config, truth);
+  if (seed % 25 == 0) checkInduction(config, truth);
+
+  config.cluster = Cluster();
+  const Truth reference(config, check::propertiesNamed(scenario::expandProperties({"guarantees"})), 0);
+  CHECK_MESSAGE(join(reference.brokenGuarantees(), " ") == "", "on reference");
+  return true;
+}
+
+unsigned setting(const char* name, unsigned otherwise) {
+  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return text != nullptr ? static_cast<unsigned>(std::stoul(text)) : otherwise;
+}
 
 }  // namespace
 
-TEST_CASE("turning off any one reduction keeps the API's transitions" *
+TEST_CASE("drawn configurations get the verdicts of the model with no reduction" *
           doctest::test_suite("slow")) {
-  const std::vector<const char*> eras{"1.5.3", "1.17.2", "1.25.3", "1.34.3", "reference"};
-  const std::vector<const char*> some{"1.17.2", "1.34.3", "reference"};
-  const std::vector<Case> cases{
-      {never, "restarts: 0, faults: delete", {"1.5.3"}},
-      {never,
-       "restarts: 0, faults: delete",
-       {"1.17.2", "1.25.3", "1.34.3", "reference"},
-       {"merged-steps"}},
-      {never, "restarts: 0, faults: eviction", {"1.5.3"}},
-      {never,
-       "restarts: 0, faults: eviction",
-       {"1.17.2", "1.25.3", "1.34.3", "reference"},
-       {"merged-steps"}},
-      {always, "restarts: 1", eras},
-      {never, "restarts: 0, faults: kubelet-restart", some},
-      {never, "restarts: 0, faults: api-outage", some},
-      {never, "restarts: 0, faults: lost-records", some},
-      {never, "restarts: 0, faults: node-deleted", {"1.17.2"}},
-      {never, "restarts: 0, faults: node-deleted", {"1.34.3"}, {"merged-steps", "resync-only"}},
-      {never, "restarts: 0, faults: node-deleted", {"reference"}, {"resync-only"}},
-      {never, "restarts: 0, faults: failed-start", some},
-      {never, "restarts: 0, faults: recreate", {"1.14", "reference"}},
-      {server, "restarts: 0, faults: heartbeat-gap", some},
-      {server, "restarts: 0, faults: reboot", some},
-      {withInit, "restarts: 0", some},
-      {withSidecar, "restarts: 0", {"1.34.3", "reference"}},
-      {probed, "restarts: 0", some},
-  };
-  for (const auto& [pod, bounds, releases, leftOut] : cases) {
-    for (const char* release : releases) {
-      const Config reduced = configOf(release, pod, bounds);
-      const std::vector<ir::Valuation> transitions = apiTransitions(reduced);
-      for (const ReductionInfo& reduction : reductionTable()) {
-        if (std::ranges::count(leftOut, reduction.name) > 0) continue;
-        Config config = reduced;
-        config.reduce.*reduction.enabled = false;
-        checkSame(config, transitions, reduction.name);
-      }
-    }
+  const unsigned wanted = setting("PODPROOF_DRAWS", 20);
+  unsigned compared = 0;
+  unsigned tooLarge = 0;
+  for (unsigned seed = setting("PODPROOF_SEED", 0); compared < wanted; ++seed) {
+    CAPTURE(seed);
+    const bool known = checkAgainstTruth(test::Draw(seed).config(), setting("PODPROOF_MEGABYTES", 200), seed);
+    ++(known ? compared : tooLarge);
+    REQUIRE(tooLarge <= wanted);
   }
+  fmt::print("{} configurations compared, each on {} properties; {} more were too large\n",
+             compared, propertyTable().size(), tooLarge);
 }
 
-TEST_CASE("turning off all reductions keeps the API's transitions" * doctest::test_suite("slow")) {
-  const std::vector<Case> cases{
-      {never, "restarts: 0", {"1.5.3", "1.17.2", "1.25.3", "1.34.3", "reference"}},
-      {never, "restarts: 0, faults: api-outage", {"reference"}},
-      {server, "restarts: 0, faults: kubelet-restart", {"1.34.3"}},
-      {server, "restarts: 0, faults: delete", {"1.5.3"}},
-      {server, "restarts: 0, faults: heartbeat-gap", {"1.17.2", "reference"}},
-      {probed, "restarts: 0", {"1.17.2", "reference"}},
+TEST_CASE("the cases on which a reduction once changed a verdict" * doctest::test_suite("slow")) {
+  const std::string folder = TEST_DIR "/../data/cases/";
+  std::vector<Config> configs;
+  for (const char* name : {"static-deleted", "gated-deleted", "never-deleted"}) {
+    const scenario::Scenario scenario = scenario::findScenario(folder + name + ".yaml");
+    configs.push_back({Cluster(name[0] == 'n' ? "1.25.3" : "reference"), scenario.pods.at(0), scenario.bounds});
+  }
+  std::ifstream lines(folder + "differing.jsonl");
+  for (std::string line; std::getline(lines, line);) {
+    line.replace(line.find(", \"differ\""), std::string::npos, "}");
+    configs.push_back(scenario::readConfig(scenario::parseDocuments("case", line).at(0)));
+  }
+  CHECK(configs.size() == 29);
+  for (unsigned i = 0; i < configs.size(); ++i) CHECK(checkAgainstTruth(configs[i], 0, i + 1));
+}
+
+TEST_CASE("an unsound reduction fails its side condition, and changes verdicts") {
+  const Config config = test::configOf("1.34.3", test::never, "restarts: 0, faults: eviction");
+  const Properties properties = everyProperty();
+  const Truth truth(config, properties, 0);
+  const ir::System system = Model(config).withGoals(properties);
+  const auto indexOf = [&](std::string_view name) {
+    return static_cast<std::uint32_t>(std::ranges::find(system.variables, name, &ir::Variable::name) - system.variables.begin());
   };
-  for (const auto& [pod, bounds, releases, leftOut] : cases) {
-    for (const char* release : releases) {
-      Config config = configOf(release, pod, bounds);
-      const std::vector<ir::Valuation> transitions = apiTransitions(config);
-      config.reduce = Reductions::none();
-      checkSame(config, transitions, "reducing");
+  const reduce::ControlGraph graph(system, {indexOf("kubelet.worker.round")});
+  reduce::Relevance claim = relevanceIn(graph, false);
+  confirm(graph, claim);
+  CHECK(truth.differences(properties, forgetting(system, graph, claim)).empty());
+
+  // As if nothing read the reason for a kill while the worker is idle.
+  claim.live[0].reset(indexOf("kubelet.worker.kill.reason"));
+  CHECK_THROWS_WITH(confirm(graph, claim), "an unsound reduction: a step reads what it resets");
+  CHECK(!truth.differences(properties, forgetting(system, graph, claim)).empty());
+}
+
+TEST_CASE("no run with budgets uses up the container IDs" * doctest::test_suite("slow")) {
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    Config config = test::Draw(seed).config();
+    INFO(describe(config));
+    const int last = lastInstance(config);
+    config.bounds.countLimit = last + 1;
+    const Model model(config);
+    ir::System system = model.system();
+    {
+      const ir::Tracing tracing(system.expressions);
+      const Bool beyond = anyOf(model.before().node.containers, [&](auto& truth) { return truth.instance == last + 1; });
+      system.goals.push_back({"", ir::Goal::Kind::state, beyond.id()});
     }
+    CHECK(search::explore(reduced(model, system, Recipe::quick).system, {}).findings[0].unreachable);
   }
 }

@@ -8,7 +8,7 @@
 #include "ir/evaluate.hpp"
 #include "model/rules.hpp"
 #include "proofs/lemmas.hpp"
-#include "prove/obligation.hpp"
+#include "check/obligation.hpp"
 #include "search/simulate.hpp"
 
 using namespace podproof;

@@ -128,6 +128,7 @@ TEST_CASE("a search that is cut off calls nothing unreachable") {
   Limits limits;
   Cutoff expected = Cutoff::none;
   SUBCASE("depth") { limits.depth = 4, expected = Cutoff::depth; }
+  SUBCASE("states") { limits.states = 100, expected = Cutoff::states; }
   SUBCASE("time") { limits.deadline = Limits::Clock::now(), expected = Cutoff::time; }
   SUBCASE("memory") { limits.memory = 1 << 20, expected = Cutoff::memory; }
   SUBCASE("interrupt") {
@@ -161,21 +162,22 @@ TEST_CASE("a depth limit finds exactly the paths that fit, and clears no more th
 TEST_CASE("observations are the projections of the reachable states") {
   for (unsigned seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
-    const System system = RandomSystem(seed, 2).system;
-    std::vector<Observation> observations;
+    System system = RandomSystem(seed, 2).system;
+    std::vector<Goal> observations;
     for (const Action& action : system.actions) {
       if (!action.assignments.empty())
         observations.push_back(
-            {action.guard, {action.assignments.back().value, system.goals[1].condition}});
+            {"", Goal::Kind::observed, action.guard, {action.assignments.back().value, system.goals[1].condition}});
     }
     std::set<Valuation> expected;
     const NaiveSpace naive(system);
     for (const Valuation& state : naive.states) {
       Evaluation value(system.expressions, state);
-      for (const auto& [condition, values] : observations) {
-        if (value(condition) != 0) expected.insert({value(values[0]), value(values[1])});
+      for (const Goal& goal : observations) {
+        if (value(goal.condition) != 0) expected.insert({value(goal.onAction[0]), value(goal.onAction[1])});
       }
     }
-    CHECK(std::ranges::equal(observe(system, observations, {}).rows, expected));
+    system.goals = observations;
+    CHECK(std::ranges::equal(observe(system, {}).rows, expected));
   }
 }

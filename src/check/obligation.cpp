@@ -1,4 +1,4 @@
-#include "prove/obligation.hpp"
+#include "check/obligation.hpp"
 
 #include <algorithm>
 #include <map>
@@ -9,7 +9,7 @@
 #include "proofs/lemmas.hpp"
 #include "search/simulate.hpp"
 
-namespace podproof::prove {
+namespace podproof::check {
 namespace {
 
 constexpr std::size_t sampleBatches = 2;
@@ -63,10 +63,9 @@ std::vector<std::vector<std::uint32_t>> groupsIn(const ir::System& system,
 
 }  // namespace
 
-Obligation lifecycleObligation(const model::Config& config,
+Obligation lifecycleObligation(const model::Model& model,
                                const std::vector<const model::Property*>& properties) {
-  const model::Model model(config);
-  Obligation obligation{config.pod.describe(), model.withGoals(properties)};
+  Obligation obligation{model.config().pod.describe(), model.withGoals(properties)};
   addWrittenLemmas(model, obligation);
   ir::System& system = obligation.system;
   system = ir::slice(system);
@@ -109,4 +108,4 @@ void inferLemmas(Obligation& obligation, const std::vector<std::vector<std::uint
   }
 }
 
-}  // namespace podproof::prove
+}  // namespace podproof::check

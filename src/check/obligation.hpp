@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ir/system.hpp"
-#include "model/properties.hpp"
+#include "model/model.hpp"
 
-namespace podproof::prove {
+namespace podproof::check {
 
 struct WrittenLemma {
   std::string_view meaning;
@@ -22,11 +22,11 @@ struct Obligation {
 };
 
 /// The lifecycle of one pod. `properties` are safety properties.
-Obligation lifecycleObligation(const model::Config& config,
+Obligation lifecycleObligation(const model::Model& model,
                                const std::vector<const model::Property*>& properties);
 
 /// Adds a lemma against each pair of values, within a group of variables, that random runs do not
 /// show.
 void inferLemmas(Obligation& obligation, const std::vector<std::vector<std::uint32_t>>& groups);
 
-}  // namespace podproof::prove
+}  // namespace podproof::check

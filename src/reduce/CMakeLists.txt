@@ -1,0 +1,1 @@
+podproof_room(reduce USES ir)

@@ -1,0 +1,1 @@
+podproof_tests(reduce USES reduce search LABELS memory)
