@@ -38,10 +38,11 @@ class Decider {
     search(Recipe::quick, open(), fewStates);
     search(Recipe::exact, open(), someStates);
     prove();
-    searchApart(Recipe::adding, someStates);
+    search(Recipe::adding, openSafety(), someStates);
     search(Recipe::hurried, openSafety(), someStates);
     const std::vector<reduce::Group> faults = faultsApart(model_);
     if (faults.size() > 1 && !without_.contains(reduce::Reduction::byFault)) {
+      searchLiveness(Recipe::adding, someStates);
       exhaustEach(faults);
     } else {
       exhaust();
@@ -51,8 +52,10 @@ class Decider {
 
  private:
   void exhaust() {
-    searchApart(Recipe::adding, allStates);
-    searchApart(Recipe::exact, allStates);
+    for (const Recipe recipe : {Recipe::adding, Recipe::exact}) {
+      searchLiveness(recipe, allStates);
+      search(recipe, openSafety(), allStates);
+    }
   }
 
   void exhaustEach(const std::vector<reduce::Group>& faults) {
@@ -75,11 +78,10 @@ class Decider {
   }
 
   /// A search for fewer goals forgets more.
-  void searchApart(Recipe recipe, std::size_t mostStates) {
+  void searchLiveness(Recipe recipe, std::size_t mostStates) {
     for (const std::size_t goal : open()) {
       if (isLiveness(goal)) search(recipe, {goal}, mostStates);
     }
-    search(recipe, openSafety(), mostStates);
   }
 
   bool isLiveness(std::size_t goal) const { return properties_[goal]->recurs != nullptr; }

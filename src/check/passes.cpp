@@ -98,17 +98,33 @@ std::vector<reduce::Questions> questionsOf(const model::Model& model, const ir::
   return questions;
 }
 
-std::vector<reduce::Pace> pacesOf(const model::Model& model, const reduce::Reductions& used) {
-  std::vector<reduce::Pace> paces;
-  for (const model::Step& step : model.steps()) {
-    const bool finishes = startsWithAny(
-        step.name, {"writer.get", "writer.patch", "worker.start[", "worker.report",
-                    "probe.readiness-announce", "probe.startup-announce"});
-    const bool passesOn = startsWithAny(step.name, {"loop.dispatch", "informer.update"});
-    const bool eager = (finishes && used.contains(Reduction::mergedSteps)) ||
-                       (passesOn && used.contains(Reduction::resyncOnly));
-    paces.push_back(eager ? reduce::Pace::eager : step.fault ? reduce::Pace::free : reduce::Pace::patient);
+/// That the variable, which is 0 if it has been dropped, is below `limit`.
+ir::NodeId isBelow(ir::System& system, std::string_view name, auto limit) {
+  const std::size_t index = variablesIn(system, {name}).find_first();
+  if (index == reduce::Variables::npos) return ir::always;
+  return system.expressions.less(system.variableNodes()[index], static_cast<ir::NodeId>(limit));
+}
+
+/// The delays that real kubelets are seen to have stay: of a terminal status, of the news of a
+/// deletion, and before 1.22 of the worker.
+ir::NodeId eagerWhere(const model::Config& m, std::string_view step, ir::System& system, const reduce::Reductions& used) {
+  const bool staged = m.has(model::Switch::workerStages);
+  if (used.contains(Reduction::mergedSteps)) {
+    if (step == "writer.get") return isBelow(system, "manager.writer.status.phase", model::Phase::Succeeded);
+    if (step == "worker.report") return staged ? ir::always : ir::never;
+    if (startsWithAny(step, {"writer.patch", "pleg.relist", "worker.start[", "worker.report-stopped",
+                             "probe.readiness-announce", "probe.startup-announce"}))
+      return ir::always;
   }
+  if (!used.contains(Reduction::resyncOnly)) return ir::never;
+  if (step == "informer.update") return isBelow(system, "api.life", model::Life::terminating);
+  return step == "loop.dispatch" && staged ? ir::always : ir::never;
+}
+
+std::vector<reduce::Pace> pacesOf(const model::Model& model, ir::System& system, const reduce::Reductions& used) {
+  std::vector<reduce::Pace> paces;
+  for (const model::Step& step : model.steps())
+    paces.push_back({eagerWhere(model.config(), step.name, system, used), step.fault.has_value()});
   return paces;
 }
 
@@ -151,7 +167,10 @@ Reduced reduced(const model::Model& model, ir::System system, Recipe recipe,
     system = forgetting(std::move(system), graph, claim);
     if (recipe != Recipe::quick) system = narrowed(system);
   }
-  if (recipe == Recipe::hurried) system = reduce::hurrying(std::move(system), pacesOf(model, used));
+  if (recipe == Recipe::hurried) {
+    const std::vector<reduce::Pace> paces = pacesOf(model, system, used);
+    system = reduce::hurrying(std::move(system), paces);
+  }
   return {std::move(system), std::move(used)};
 }
 

@@ -16,6 +16,7 @@ namespace {
 
 using explain::History;
 using explain::Verdict;
+using Clock = ir::Limits::Clock;
 
 std::vector<History> readHistories(const Arguments& arguments) {
   const std::string wanted = arguments.text("--pod");
@@ -74,8 +75,10 @@ Exit explainCommand(const Arguments& arguments) {
   if (arguments.has("--html")) checkWritable(arguments.text("--html"));
   const explain::Options options = optionsFrom(arguments);
   const std::vector<model::Cluster> clusters = clustersFrom(arguments);
+  const Clock::time_point started = Clock::now();
   const std::vector<History> histories = readHistories(arguments);
-  const ir::Limits limits = limitsFrom(arguments);
+  ir::Limits limits = limitsFrom(arguments);
+  if (arguments.has("--time")) limits.deadline -= Clock::now() - started;
   const explain::Findings findings =
       explain::explainAll(histories, clusters, options, Progress(limits, "explain").limits());
 

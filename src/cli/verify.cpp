@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "cli/limits.hpp"
@@ -8,6 +10,7 @@
 #include "prove/report.hpp"
 #include "report/json.hpp"
 #include "scenario/scenario.hpp"
+#include "search/parallel.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -17,10 +20,37 @@ namespace {
 using check::Verdict;
 using Status = JunitCase::Status;
 
+check::Job jobOf(const scenario::Scenario& scenario, const scenario::Expectation& expectation, const model::PodShape& pod) {
+  return {scenario.name, {expectation.cluster, pod, scenario.bounds}, check::propertiesNamed(scenario.properties), scenario.without};
+}
+
 class Verifier {
  public:
   explicit Verifier(const Arguments& arguments)
       : text_(!arguments.has("--json")), limits_(limitsFrom(arguments)) {}
+
+  /// Analyses and proofs use one thread, so many jobs are done sooner side by side.
+  void runAhead(const std::vector<scenario::Scenario>& scenarios) {
+    std::vector<std::packaged_task<check::Run()>> tasks;
+    const unsigned threads = search::threadCount(limits_.threads);
+    ir::Limits share = limits_;
+    share.threads = 1;
+    share.memory = limits_.bytes() / threads;
+    for (const scenario::Scenario& scenario : scenarios) {
+      for (const scenario::Expectation& expectation : scenario.expectations) {
+        for (const model::PodShape& pod : scenario.pods) {
+          tasks.emplace_back([share, job = jobOf(scenario, expectation, pod)] {
+            return check::runJob(job, check::Engine::explicitStates, share);
+          });
+          ahead_.push_back(tasks.back().get_future());
+        }
+      }
+    }
+    running_ = std::async(std::launch::async, [threads, tasks = std::move(tasks)]() mutable {
+      search::inParallel(threads, 0, tasks.size(), [](unsigned) { return true; },
+                         [&](unsigned, std::size_t task) { tasks[task](); });
+    });
+  }
 
   void verify(const scenario::Scenario& scenario, const scenario::Expectation& expectation) {
     const Verdict expected = expectation.violated ? Verdict::violated : Verdict::holds;
@@ -28,11 +58,7 @@ class Verifier {
     std::size_t states = 0;
     std::string outcome = model::nameOf(expected);
     for (const model::PodShape& pod : scenario.pods) {
-      const check::Job job{scenario.name,
-                           {expectation.cluster, pod, scenario.bounds},
-                           check::propertiesNamed(scenario.properties), scenario.without};
-      const check::Run run = check::runJob(job, check::Engine::explicitStates,
-                                           Progress(limits_, scenario.name).limits());
+      const check::Run run = runOf(jobOf(scenario, expectation, pod));
       states += run.states;
       reductions_.merge(run.reductions());
       for (const check::Result& result : run.results) {
@@ -117,6 +143,18 @@ class Verifier {
   }
 
  private:
+  check::Run runOf(const check::Job& job) {
+    if (!ahead_.empty()) {
+      check::Run run = ahead_.front().get();
+      ahead_.pop_front();
+      if (run.cutoff != ir::Cutoff::memory) return run;
+      running_.wait();
+    }
+    return check::runJob(job, check::Engine::explicitStates, Progress(limits_, job.scenario).limits());
+  }
+
+  std::deque<std::future<check::Run>> ahead_;
+  std::future<void> running_;
   bool text_;
   ir::Limits limits_;
   std::size_t states_ = 0;
@@ -140,6 +178,7 @@ Exit verify(const Arguments& arguments) {
   if (everything) scenarios = scenario::builtInScenarios();
 
   Verifier verifier(arguments);
+  if (everything) verifier.runAhead(scenarios);
   if (!arguments.has("--json"))
     say("Scenarios against their expected verdicts, within their bounds\n");
   for (const scenario::Scenario& scenario : scenarios) {

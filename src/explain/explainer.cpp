@@ -9,7 +9,13 @@ namespace {
 
 using model::Fault;
 
-constexpr std::size_t mostModelsKept = 400;
+constexpr std::size_t mostBytesKept = std::size_t{1} << 30U;
+
+/// About what a tracker keeps: each step has a term for each variable, and both grow with the pod.
+std::size_t bytesFor(const model::PodShape& pod) {
+  const std::size_t size = pod.containers.size() + 1;
+  return size * size * 400'000;
+}
 
 template <class Test>
 bool anySighting(const History& history, Test test) {
@@ -75,20 +81,6 @@ model::Config configFor(const History& history, const model::Cluster& cluster,
   if (ownPolicy && cluster.kubelet().version().value_or(model::Version()).minor == 34)
     config.cluster.set("containerRestartRules=on");
   return config;
-}
-
-/// Equal for sightings that the matcher cannot tell apart.
-std::string keyOf(const Sighting& sighting) {
-  std::string key{static_cast<char>(sighting.afterGap),
-                  static_cast<char>(sighting.foreignDisruption),
-                  static_cast<char>(sighting.flaw.has_value())};
-  for (const ir::NodeId value : ir::flatten(sighting.api)) key += static_cast<char>(value);
-  for (const Identity& container : sighting.containers) {
-    key += {static_cast<char>(container.hasID), static_cast<char>(container.changed),
-            static_cast<char>(container.showsStarted), static_cast<char>(container.shift)};
-    key += std::to_string(container.offset) + ",";
-  }
-  return key;
 }
 
 /// The containers that start again between step `from` and the next fault.
@@ -176,57 +168,57 @@ std::set<Fault> allFaults() {
   return faults;
 }
 
-std::shared_ptr<const Match> Explainer::matchOf(Entry& entry, const History& history,
-                                                const ir::Limits& limits) {
-  // A rejection holds for every stream that starts the same way, so it is kept under that start.
-  std::string key;
-  std::vector<std::size_t> ends;
-  for (const Sighting& sighting : history.sightings)
-    ends.push_back((key += keyOf(sighting)).size());
-  {
-    const std::lock_guard lock(mutex_);
-    const auto after = entry.matches.upper_bound(key + "$");
-    if (after != entry.matches.begin() && (key + "$").starts_with(std::prev(after)->first))
-      return std::prev(after)->second;
+std::shared_ptr<Tracker> Explainer::trackerFor(const model::Config& config, std::size_t room) {
+  const std::string key = join({config.cluster.describe(), config.pod.describe(), config.bounds.describe()}, "\n");
+  const std::lock_guard lock(mutex_);
+  if (const auto found = trackers_.find(key); found != trackers_.end()) return found->second;
+  if (kept_ > room) {
+    trackers_.clear();
+    kept_ = 0;
   }
-  auto found = std::make_shared<const Match>(
-      match(entry.machine.value(), history.sightings, options_.extraFaults, limits));
-  if (found->cutoff == ir::Cutoff::none) {
-    const std::lock_guard lock(mutex_);
-    entry.matches.emplace(
-        found->reached + 1 == ends.size() ? key + "$" : key.substr(0, ends[found->reached + 1]),
-        found);
-  }
-  return found;
+  kept_ += bytesFor(config.pod);
+  return trackers_[key] = std::make_shared<Tracker>(config);
 }
 
 Explanation Explainer::explain(const History& history, const model::Cluster& cluster,
-                               const ir::Limits& given) {
-  ir::Limits limits = given;
-  limits.memory = limits.bytes();
-  const model::Config config = configFor(history, cluster, options_);
-  std::shared_ptr<Entry> entry;
-  {
-    const std::lock_guard lock(mutex_);
-    if (entries_.size() > mostModelsKept) entries_.clear();
-    std::shared_ptr<Entry>& slot =
-        entries_[join({cluster.describe(), config.pod.describe(), config.bounds.describe()}, "\n")];
-    if (!slot) slot = std::make_shared<Entry>();
-    entry = slot;
+                               const ir::Limits& limits) {
+  Explanation explanation{configFor(history, cluster, options_)};
+  const model::Config& config = explanation.config;
+  if (history.sightings.size() > 1) explanation.event = history.sightings[1].event;
+  if (history.shape.containers.size() > model::mostContainers) {
+    explanation.obstacle = "the pod has " + counted(history.shape.containers.size(), "container") + ", and the model takes at most " + std::to_string(model::mostContainers);
+    return explanation;
   }
-  std::call_once(entry->built, [&] { entry->machine.emplace(config); });
-  const Machine& machine = entry->machine.value();
-  const std::shared_ptr<const Match> found = matchOf(*entry, history, limits);
 
-  Explanation explanation{Verdict::explained, causesOf(*machine.model(), history, *found),
-                          machine.model(),    {found->steps},
-                          found->states,      found->cutoff};
-  if (found->reached + 1 < history.sightings.size()) {
-    explanation.verdict = found->cutoff == ir::Cutoff::none && !history.restartsAll
-                              ? Verdict::rejected
-                              : Verdict::inconclusive;
-    addRejection(machine, history, *found, explanation);
+  // A quarter is for the models. The matcher's own lists take a third as much as its store.
+  ir::Limits share = limits;
+  share.memory = limits.bytes() / std::max(limits.threads, 1U) / 16 * 9;
+  std::shared_ptr<const Tracker::Result> result;
+  try {
+    const ir::Keeping keeping(limits);
+    ir::checkpoint();
+    result = trackerFor(config, std::min(limits.bytes() / 4, mostBytesKept))->follow(history.sightings, options_.extraFaults, share);
+  } catch (const ir::CutOff& cut) {
+    explanation.cutoff = cut.cause;
+    return explanation;
   }
+
+  const Match& found = result->match;
+  explanation.causes = causesOf(*result->machine->model(), history, found);
+  explanation.path = {found.steps};
+  explanation.states = found.states;
+  explanation.cutoff = found.cutoff;
+  explanation.reductions = result->reductions;
+  if (found.reached + 1 == history.sightings.size()) {
+    explanation.verdict = Verdict::explained;
+    return explanation;
+  }
+  if (found.cutoff == ir::Cutoff::none && history.restartsAll) {
+    explanation.obstacle = "the pod has a RestartAllContainers rule, which the model lacks";
+  } else if (found.cutoff == ir::Cutoff::none) {
+    explanation.verdict = Verdict::rejected;
+  }
+  addRejection(*result->machine, history, found, explanation);
   return explanation;
 }
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "check/story.hpp"
-#include "explain/matcher.hpp"
+#include "explain/tracker.hpp"
 
 namespace podproof::explain {
 
@@ -28,15 +28,19 @@ struct Cause {
 };
 
 struct Explanation {
+  /// `path` is a run of its model.
+  model::Config config;
   Verdict verdict = Verdict::inconclusive;
   /// Those of the events that were matched.
   std::vector<Cause> causes;
-  std::shared_ptr<const model::Model> model;
   ir::Path path;
   std::size_t states = 0;
   ir::Cutoff cutoff = ir::Cutoff::none;
+  reduce::Reductions reductions;
 
   // Unless it is explained:
+  /// Why no limit would have been enough.
+  std::string obstacle;
   std::uint64_t lastMatched = 0;
   std::uint64_t event = 0;
   std::string shown;
@@ -50,23 +54,17 @@ class Explainer {
  public:
   explicit Explainer(Options options) : options_(std::move(options)) {}
 
+  /// `limits` are those of all its threads together.
   Explanation explain(const History& history, const model::Cluster& cluster,
                       const ir::Limits& limits);
 
  private:
-  struct Entry {
-    std::once_flag built;
-    std::optional<Machine> machine;
-    /// By sightings: many pods of one workload have the same.
-    std::map<std::string, std::shared_ptr<const Match>> matches;
-  };
-
-  std::shared_ptr<const Match> matchOf(Entry& entry, const History& history,
-                                       const ir::Limits& limits);
+  std::shared_ptr<Tracker> trackerFor(const model::Config& config, std::size_t room);
 
   Options options_;
   std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<Entry>> entries_;
+  std::map<std::string, std::shared_ptr<Tracker>> trackers_;
+  std::size_t kept_ = 0;
 };
 
 std::set<model::Fault> allFaults();

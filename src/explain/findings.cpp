@@ -1,7 +1,7 @@
 #include "explain/findings.hpp"
 
 #include <algorithm>
-#include <future>
+#include <numeric>
 #include <tuple>
 
 #include "search/parallel.hpp"
@@ -20,6 +20,36 @@ bool sameSwitches(const model::Cluster& a, const model::Cluster& b) {
   return std::ranges::all_of(model::switchTable(), [&](const model::SwitchInfo& info) {
     return a.has(info.id) == b.has(info.id);
   });
+}
+
+using Clock = ir::Limits::Clock;
+
+/// A pod and a cluster.
+using Item = std::pair<std::size_t, std::size_t>;
+
+/// With little time the likeliest come first: the newest releases, and the simplest pods.
+std::vector<Item> itemsOf(const std::vector<History>& histories, const std::vector<model::Cluster>& clusters) {
+  std::vector<std::size_t> pods(histories.size());
+  std::iota(pods.begin(), pods.end(), 0);
+  std::ranges::stable_sort(pods, {}, [&](std::size_t pod) { return histories[pod].shape.containers.size(); });
+  std::vector<Item> items;
+  for (std::size_t cluster = clusters.size(); cluster-- > 0;) {
+    if (cluster > 0 && sameSwitches(clusters[cluster], clusters[cluster - 1])) continue;
+    for (const std::size_t pod : pods) items.emplace_back(pod, cluster);
+  }
+  return items;
+}
+
+void note(Findings& findings, const Item& item, Explanation explanation) {
+  const std::vector<model::Cluster>& clusters = findings.clusters;
+  const std::size_t cluster = item.second;
+  PodFinding& pod = findings.pods[item.first];
+  for (std::size_t same = cluster; same < clusters.size() && sameSwitches(clusters[same], clusters[cluster]); ++same)
+    pod.verdicts[same] = explanation.verdict;
+  if (pod.cluster == clusters.size() || rank(explanation, cluster) > rank(pod.explanation, pod.cluster)) {
+    pod.explanation = std::move(explanation);
+    pod.cluster = cluster;
+  }
 }
 
 }  // namespace
@@ -42,43 +72,33 @@ Findings explainAll(const std::vector<History>& histories,
                     ir::Limits limits) {
   Findings findings{clusters, options};
   for (const History& history : histories)
-    findings.pods.push_back({&history, std::vector(clusters.size(), Verdict::inconclusive)});
-  const unsigned threads = search::threadCount(limits.threads);
-  // The matcher's own lists take about a quarter as much as its store.
-  limits.memory =
-      limits.bytes() / threads / 5 * 4;
+    findings.pods.push_back({&history, std::vector(clusters.size(), Verdict::inconclusive), {}, clusters.size()});
+  limits.threads = search::threadCount(limits.threads);
 
   Explainer explainer(options);
   std::mutex mutex;
-  std::atomic<std::size_t> next = 0;
-  std::atomic<std::size_t> states = 0;
-  const auto work = [&](bool reports) {
-    // Newest first: with little time, those are the likelier ones.
-    for (std::size_t item = next++; item < clusters.size() * histories.size(); item = next++) {
-      const std::size_t cluster = clusters.size() - 1 - item / histories.size();
-      if (cluster > 0 && sameSwitches(clusters[cluster], clusters[cluster - 1])) continue;
-      PodFinding& pod = findings.pods[item % histories.size()];
-      Explanation explanation = explainer.explain(*pod.history, clusters[cluster], limits);
-      states += explanation.states;
-      if (reports && limits.progress) limits.progress(item % histories.size() + 1, states);
-
+  std::size_t states = 0;
+  // Each item gets a turn, and those that it was too short for a longer one, so none starves.
+  std::vector<Item> open = itemsOf(histories, clusters);
+  for (Clock::duration turn = (limits.deadline - Clock::now()) / 16; !open.empty(); turn = std::min(turn, Clock::duration::max() / 4) * 4) {
+    std::vector<bool> unfinished(open.size());
+    search::inParallel(limits.threads, 0, open.size(), [](unsigned) { return true; }, [&](unsigned thread, std::size_t i) {
+      ir::Limits own = limits;
+      const Clock::time_point now = Clock::now();
+      if (open.size() > limits.threads && turn < limits.deadline - now) own.deadline = now + turn;
+      Explanation explanation = explainer.explain(histories[open[i].first], clusters[open[i].second], own);
       const std::lock_guard lock(mutex);
-      for (std::size_t same = cluster;
-           same < clusters.size() && sameSwitches(clusters[same], clusters[cluster]); ++same) {
-        pod.verdicts[same] = explanation.verdict;
-      }
-      if (!pod.explanation.model ||
-          rank(explanation, cluster) > rank(pod.explanation, pod.cluster)) {
-        pod.explanation = std::move(explanation);
-        pod.cluster = cluster;
-      }
+      states += explanation.states;
+      if (thread == 0 && limits.progress) limits.progress(i + 1, states);
+      unfinished[i] = explanation.cutoff == ir::Cutoff::time && limits.expired() == ir::Cutoff::none;
+      if (!unfinished[i]) note(findings, open[i], std::move(explanation));
+    });
+    std::vector<Item> again;
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (unfinished[i]) again.push_back(open[i]);
     }
-  };
-  std::vector<std::future<void>> others;
-  for (unsigned thread = 1; thread < threads; ++thread)
-    others.push_back(std::async(std::launch::async, work, false));
-  work(true);
-  for (std::future<void>& other : others) other.get();
+    open = std::move(again);
+  }
   return findings;
 }
 

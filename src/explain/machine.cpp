@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "check/passes.hpp"
+#include "reduce/blur.hpp"
 
 namespace podproof::explain {
 namespace {
 
 /// Only what can reach the API object, while there is one.
-check::Reduced reducedFor(const model::Model& model) {
+check::Reduced reducedFor(const model::Model& model, check::Recipe recipe) {
   ir::System system = model.system();
   {
     const ir::Tracing tracing(system.expressions);
@@ -16,7 +16,10 @@ check::Reduced reducedFor(const model::Model& model) {
     system.goals.push_back({"", ir::Goal::Kind::observed, api.present().id(), ir::flatten(api.status)});
     system.goals.back().onAction.push_back(api.life.id());
   }
-  return check::reduced(model, std::move(system), getenv("R")?(check::Recipe)atoi(getenv("R")):check::Recipe::exact);
+  // Every field is watched, and a hurried search is too small to pay for the thorough analysis.
+  reduce::Reductions without{reduce::Reduction::blurredFields};
+  if (recipe == check::Recipe::hurried) without.insert(reduce::Reduction::outOfReach);
+  return check::reduced(model, std::move(system), recipe, without);
 }
 
 /// "api.status.containers[app].exit" as "app.exit".
@@ -31,9 +34,13 @@ std::string fieldName(std::string name) {
 
 }  // namespace
 
-Machine::Machine(model::Config config)
-    : model_(std::make_shared<const model::Model>(std::move(config))),
-      system_(reducedFor(*model_).system),
+Machine::Machine(const std::shared_ptr<const model::Model>& model, check::Recipe recipe)
+    : Machine(reducedFor(*model, recipe), model) {}
+
+Machine::Machine(check::Reduced reduced, const std::shared_ptr<const model::Model>& model)
+    : model_(model),
+      reductions_(std::move(reduced.used)),
+      system_(std::move(reduced.system)),
       layout_(system_),
       ordinary_(movesOf(false)),
       faults_(movesOf(true)) {
@@ -68,18 +75,21 @@ Machine::Machine(model::Config config)
           variableOf(s.node.containers[i].logged)}});
   }
   visible_ = patternOf(everything).mask;
+  for (const model::Step& step : model_->steps())
+    takesSnapshot_.push_back(step.name == "writer.wake" || step.name == "writer.periodic");
 }
 
 Machine::Moves Machine::movesOf(bool faulty) const {
   std::vector<std::uint32_t> steps;
   std::vector<ir::Action> actions;
+  const std::vector<std::uint32_t> origins = reduce::origins(system_);
   for (std::uint32_t i = 0; i < system_.actions.size(); ++i) {
-    const std::optional<model::Fault>& fault = model_->steps()[i].fault;
+    const std::optional<model::Fault>& fault = model_->steps()[origins[i]].fault;
     // A stream ends where the pod is removed, so that step is never needed.
     if ((fault && fault != model::Fault::gracefulDelete) != faulty ||
         system_.actions[i].name == "client.remove-finalizer")
       continue;
-    steps.push_back(i);
+    steps.push_back(origins[i]);
     actions.push_back(system_.actions[i]);
   }
   return {steps, search::Kernel(system_, actions, std::vector<ir::NodeId>())};
@@ -109,17 +119,34 @@ std::vector<std::pair<std::size_t, ir::Value>> Machine::compared(const Sighting&
   return fields;
 }
 
+void Machine::require(Pattern& pattern, std::size_t variable, ir::Value value) const {
+  const std::optional<std::size_t>& place = places_[variable];
+  if (value >= (place ? system_.variables[*place].size : 1)) {
+    pattern.impossible = pattern.impossible.value_or(variable);
+  } else if (place) {
+    layout_.write(pattern.mask.data(), *place, static_cast<ir::Value>((1U << layout_[*place].width) - 1));
+    layout_.write(pattern.value.data(), *place, value);
+  }
+}
+
 Pattern Machine::patternOf(const Sighting& sighting) const {
   Pattern pattern{std::vector<Word>(words()), std::vector<Word>(words())};
-  for (const auto& [variable, value] : compared(sighting)) {
-    const std::optional<std::size_t>& place = places_[variable];
-    if (value >= (place ? system_.variables[*place].size : 1)) {
-      pattern.impossible = pattern.impossible.value_or(variable);
-    } else if (place) {
-      layout_.write(pattern.mask.data(), *place,
-                    static_cast<ir::Value>((1U << layout_[*place].width) - 1));
-      layout_.write(pattern.value.data(), *place, value);
-    }
+  for (const auto& [variable, value] : compared(sighting)) require(pattern, variable, value);
+  return pattern;
+}
+
+Pattern Machine::snapshotOf(const Sighting& sighting) const {
+  Pattern pattern{std::vector<Word>(words()), std::vector<Word>(words())};
+  for (std::size_t i = 0; i < counters_.size(); ++i) {
+    const model::ContainerStatus& sent = model_->before().manager.writer.status.containers[i];
+    const model::ContainerStatus& shown = sighting.api.status.containers[i];
+    const auto same = [&](auto field) {
+      require(pattern, variableOf(sent.*field), static_cast<ir::Value>((shown.*field).id()));
+    };
+    same(&model::ContainerStatus::state);
+    same(&model::ContainerStatus::exit);
+    same(&model::ContainerStatus::last);
+    same(&model::ContainerStatus::ready);
   }
   return pattern;
 }

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "check/passes.hpp"
 #include "explain/history.hpp"
-#include "model/model.hpp"
 #include "search/kernel.hpp"
 
 namespace podproof::explain {
@@ -34,7 +34,7 @@ struct Difference {
 /// The model of one kind of pod, compiled for matching against streams. Threads can share it.
 class Machine {
  public:
-  explicit Machine(model::Config config);
+  Machine(const std::shared_ptr<const model::Model>& model, check::Recipe recipe);
 
   /// Some steps of the model. Rule i of the kernel is step `steps[i]`.
   struct Moves {
@@ -43,6 +43,8 @@ class Machine {
   };
 
   const std::shared_ptr<const model::Model>& model() const { return model_; }
+  const reduce::Reductions& reductions() const { return reductions_; }
+  bool uses(reduce::Reduction reduction) const { return reductions_.contains(reduction); }
   const Moves& ordinary() const { return ordinary_; }
   /// A graceful delete is not among them: it is no guess, since the stream shows it.
   const Moves& faults() const { return faults_; }
@@ -67,6 +69,9 @@ class Machine {
   const Counters& counters(std::size_t container) const { return counters_[container]; }
   void shiftCounts(Word* row, std::size_t container, int shift) const;
   bool isSending(const Word* row) const;
+  /// True of the states in which a write of the snapshot would show the sighting's containers.
+  Pattern snapshotOf(const Sighting& sighting) const;
+  bool takesSnapshot(std::uint32_t step) const { return takesSnapshot_[step]; }
 
   model::Api apiOf(const Word* row) const;
   /// For the variable that makes a pattern impossible.
@@ -74,11 +79,14 @@ class Machine {
   std::vector<Difference> differences(const Sighting& sighting, const model::Api& api) const;
 
  private:
+  Machine(check::Reduced reduced, const std::shared_ptr<const model::Model>& model);
   std::size_t variableOf(const ir::Term& term) const;
   std::vector<std::pair<std::size_t, ir::Value>> compared(const Sighting& sighting) const;
   Moves movesOf(bool faulty) const;
+  void require(Pattern& pattern, std::size_t variable, ir::Value value) const;
 
   std::shared_ptr<const model::Model> model_;
+  reduce::Reductions reductions_;
   ir::System system_;
   search::Layout layout_;
   /// For each variable of the whole model, its place in `system_`, if it has one.
@@ -87,6 +95,7 @@ class Machine {
   Moves faults_;
   std::vector<Word> visible_;
   std::vector<Counters> counters_;
+  std::vector<bool> takesSnapshot_;
 };
 
 }  // namespace podproof::explain

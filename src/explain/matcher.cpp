@@ -35,6 +35,8 @@ class Matcher {
       last_ = patterns_.size() - 1;
     }
     ofLevel_.resize(last_ + 1);
+    for (std::size_t at = 0; at <= last_ && machine.uses(reduce::Reduction::alwaysResend); ++at)
+      snapshots_.push_back(machine.snapshotOf(sightings[at]));
   }
 
   bool cutShort() const { return cutShort_; }
@@ -183,20 +185,31 @@ class Matcher {
       ceilingsAt_ = at;
       ceilings_.clear();
       for (std::size_t i = 0; i < sightings_[at].containers.size(); ++i)
-        ceilings_.push_back({highestCount(at, 1, i), highestCount(at, 3, i)});
+        ceilings_.push_back({highestCount(at, 1, i), highestCount(at, restartWindow, i)});
     }
     for (std::size_t i = 0; i < ceilings_.size(); ++i) {
       const auto [next, soon] = ceilings_[i];
       const int cached = machine_.read(row, machine_.counters(i).cached);
-      if (cached > next && (cached > soon || !machine_.isSending(row))) return true;
+      if (cached > soon || (loses_ && cached > next && !machine_.isSending(row))) return true;
       if (machine_.read(row, machine_.counters(i).recorded) > soon + 1) return true;
     }
     return false;
   }
 
+  /// Where the writer can send at any time, a run is one still without a send that the stream does
+  /// not come to show. Only the writer changes the containers' entries.
+  bool sendsInVain(const Word* row, std::size_t at, std::uint32_t step) const {
+    if (snapshots_.empty() || !machine_.takesSnapshot(step)) return false;
+    for (std::size_t next = at; next <= last_; ++next) {
+      if (snapshots_[next].matches(row) || (next > at && sightings_[next].afterGap)) return false;
+      if (snapshots_[next].value != snapshots_[at].value) break;
+    }
+    return true;
+  }
+
   void add(const Word* row, std::size_t at, Origin origin) {
     const bool advances = at != sightingOf(origin.parent);
-    if (!advances && runsTooFarAhead(row, at)) return;
+    if (!advances && (runsTooFarAhead(row, at) || sendsInVain(row, at, origin.step))) return;
     rows_.insert(rows_.end(), row, row + words_);
     for (std::size_t i = 0; advances && i < sightings_[at].containers.size(); ++i) {
       const int shift = sightings_[at].containers[i].shift;
@@ -263,7 +276,7 @@ class Matcher {
 
   Match result() const {
     Match match{
-        furthest_, {}, {}, {}, store_.size(), furthest_ == last_ ? ir::Cutoff::none : cutoff_};
+        furthest_, {}, {}, {}, store_.size(), furthest_ == last_ ? ir::Cutoff::none : cutoff_, furthest_ == last_};
     for (StateId id = best_; id != 0; id = originOf_[id].parent) {
       match.steps.push_back(originOf_[id].step);
       match.standing.push_back(static_cast<std::uint32_t>(sightingOf(originOf_[id].parent)));
@@ -285,7 +298,9 @@ class Matcher {
   search::StateStore::Inserter inserter_;
   search::Batch ordinary_;
   search::Batch faulty_;
+  bool loses_ = machine_.uses(reduce::Reduction::mergedSteps);
   std::vector<Pattern> patterns_;
+  std::vector<Pattern> snapshots_;
   /// The last sighting that can be reached at all, the furthest that has been, and the first state
   /// there.
   std::size_t last_ = 0;
@@ -330,7 +345,8 @@ Match match(const Machine& machine, const std::vector<Sighting>& sightings, int 
             const ir::Limits& limits) {
   // Ruling out a run with fewer faults can take far longer than finding one. It is needless if the
   // stream itself states every fault of the run that is found.
-  if (const std::ptrdiff_t stated = statedFaults(sightings); stated > 0) {
+  const std::ptrdiff_t stated = statedFaults(sightings);
+  if (stated > 0 && !machine.uses(reduce::Reduction::alwaysResend)) {
     Matcher hasty(machine, sightings, limits);
     Match found = hasty.run(extraFaults, stated);
     const auto faults = std::ranges::count_if(found.steps, [&](std::uint32_t step) {

@@ -7,6 +7,8 @@ namespace podproof::explain {
 
 /// How far back from the first unmatched sighting a fault is looked for.
 constexpr std::size_t faultWindow = 8;
+/// The kubelet sees no restart that this many sightings ahead do not show.
+constexpr std::size_t restartWindow = 3;
 
 /// A change that the model could make where the stream has another.
 struct Alternative {
@@ -25,6 +27,8 @@ struct Match {
   std::vector<Alternative> alternatives;
   std::size_t states = 0;
   ir::Cutoff cutoff = ir::Cutoff::none;
+  /// No search could get further: the next sighting, if any, has what no step gives.
+  bool isFinal = false;
 };
 
 /// Searches for a run of the model in which the API object goes through the sightings.

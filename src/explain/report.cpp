@@ -51,14 +51,31 @@ std::string fitText(const Findings& findings, const PodFinding* pod) {
          (open == "none" ? "" : "; not decided: " + open);
 }
 
+check::Story storyOf(const Explanation& explanation) {
+  if (explanation.path.actions.empty()) return {};
+  return check::tell(model::Model(explanation.config), explanation.path);
+}
+
+std::vector<std::string> faultsTried(const Explanation& explanation) {
+  std::vector<std::string> names;
+  for (const auto& [fault, budget] : explanation.config.bounds.faults) names.emplace_back(nameOf(fault));
+  return names;
+}
+
+reduce::Reductions reductionsOf(const Findings& findings) {
+  reduce::Reductions used;
+  for (const PodFinding& pod : findings.pods)
+    used.insert(pod.explanation.reductions.begin(), pod.explanation.reductions.end());
+  return used;
+}
+
 std::string failureText(const Findings& findings, const Explanation& explanation) {
   std::string text = explanation.lastMatched == 0
                          ? ""
                          : fmt::format("  matched up to event {}\n", explanation.lastMatched);
-  text += fmt::format("  event {} shows: {}\n", explanation.event, printable(explanation.shown));
+  if (!explanation.shown.empty()) text += fmt::format("  event {} shows: {}\n", explanation.event, printable(explanation.shown));
   if (explanation.verdict == Verdict::inconclusive) {
-    if (explanation.cutoff == ir::Cutoff::none)
-      return text + "  the pod has a RestartAllContainers rule, which the model lacks\n";
+    if (!explanation.obstacle.empty()) return text + "  " + explanation.obstacle + "\n";
     return text + fmt::format("  the search for it was cut off ({}) after {}\n",
                               nameOf(explanation.cutoff), counted(explanation.states, "state"));
   }
@@ -71,9 +88,10 @@ std::string failureText(const Findings& findings, const Explanation& explanation
             "\n";
   }
   return text +
-         fmt::format("  tried: up to {} more, of those allowed, within {} changes before it\n",
+         fmt::format("  tried: up to {} more within {} changes before it, of {}\n"
+                     "  and no restart that the kubelet sees more than {} changes early\n",
                      counted(static_cast<std::uint64_t>(findings.options.extraFaults), "fault"),
-                     faultWindow);
+                     faultWindow, join(faultsTried(explanation), ", "), restartWindow);
 }
 
 std::string headline(const PodFinding& pod) {
@@ -97,7 +115,7 @@ std::string details(const Findings& findings, const PodFinding& pod, bool steps)
     }
   }
   for (const Cause& cause : explanation.causes) text += "  " + printable(cause.text) + "\n";
-  if (steps) text += report::storyText(check::tell(*explanation.model, explanation.path));
+  if (steps) text += report::storyText(storyOf(explanation));
   return explanation.verdict == Verdict::explained ? text
                                                    : text + failureText(findings, explanation);
 }
@@ -120,7 +138,7 @@ Json podJson(const Findings& findings, const PodFinding& pod, bool steps) {
                               {"before", cause.before},
                               {"text", cause.text}});
   }
-  if (steps) json["path"] = report::storyJson(check::tell(*explanation.model, explanation.path));
+  if (steps) json["path"] = report::storyJson(storyOf(explanation));
   if (explanation.verdict == Verdict::explained) return json;
 
   json.update({{"event", explanation.event},
@@ -128,9 +146,10 @@ Json podJson(const Findings& findings, const PodFinding& pod, bool steps) {
                {"shown", explanation.shown}});
   if (explanation.verdict == Verdict::inconclusive) {
     if (explanation.cutoff != ir::Cutoff::none) json["stoppedBy"] = nameOf(explanation.cutoff);
+    if (!explanation.obstacle.empty()) json["obstacle"] = explanation.obstacle;
     return json;
   }
-  json.update({{"couldShow", explanation.couldShow}, {"differences", Json::array()}});
+  json.update({{"faultsTried", faultsTried(explanation)}, {"couldShow", explanation.couldShow}, {"differences", Json::array()}});
   for (const auto& [field, observed, modelled] : explanation.differences) {
     json["differences"].push_back({{"field", field}, {"observed", observed}, {"model", modelled}});
   }
@@ -148,6 +167,7 @@ std::string toText(const Findings& findings, bool steps) {
                               [](const PodFinding& pod) { return pod.explanation.verdict; });
   };
   const bool one = findings.clusters.size() == 1;
+  text += "\n" + report::reductionsText(reductionsOf(findings));
   text += fmt::format(
       "\n{}{}: {} explained, {} rejected, {} inconclusive\n", counted(findings.pods.size(), "pod"),
       one ? " on " + findings.clusters.front().describe() : "", count(Verdict::explained),
@@ -169,7 +189,7 @@ std::string toHtml(const Findings& findings) {
         html::TitledStory{headline(*pod), split(details(findings, *pod, false), '\n')});
     const ir::Path& path = pod->explanation.path;
     if (stories.size() <= mostDiagrams && path.actions.size() <= mostStepsDrawn) {
-      story.story = check::tell(*pod->explanation.model, path);
+      story.story = storyOf(pod->explanation);
     } else {
       story.notes.emplace_back(
           "Its steps are left out to keep this page small; --pod with --steps prints them.");
@@ -185,7 +205,7 @@ std::string toJson(const Findings& findings, bool steps) {
                          {"releases", releasesOf(findings, findings.having(Verdict::explained))},
                          {"undecidedReleases",
                           releasesOf(findings, findings.having(Verdict::inconclusive))}};
-  json.update({{"maxFaults", findings.options.extraFaults}, {"pods", Json::array()}});
+  json.update({{"maxFaults", findings.options.extraFaults}, {"reductions", reduce::namesOf(reductionsOf(findings))}, {"pods", Json::array()}});
   for (const PodFinding& pod : findings.pods) json["pods"].push_back(podJson(findings, pod, steps));
   return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }

@@ -4,10 +4,11 @@
 
 namespace podproof::reduce {
 
-enum class Pace : std::uint8_t {
-  eager,    // goes first, whenever it would change the state
-  patient,  // waits for the eager ones
-  free,     // neither
+struct Pace {
+  /// Where this holds, the action goes first whenever it would change the state.
+  ir::NodeId eager = ir::never;
+  /// It does not wait for the eager ones.
+  bool free = false;
 };
 
 /// A schedule that loses runs. It only strengthens guards, so each run that is left is one of the

@@ -122,7 +122,7 @@ TEST_CASE("blurring loses no goal, and hurrying invents no path") {
     for (std::size_t i = 0; i < system.actions.size(); ++i) {
       const std::size_t size = system.variables.size();
       questions.push_back({Variables(size, random()), Variables(size, 1U << random() % 8)});
-      paces.push_back(static_cast<Pace>(random() % 3));
+      paces.push_back({random() % 3 == 0 ? always : never, random() % 3 == 0});
     }
     const bool blurred = !explore(blurring(system, questions), {.threads = 1}).findings[0].unreachable;
     CHECK((blurred || !reachable));
