@@ -37,5 +37,10 @@ def traces(folder, scenario, kubelet, *options):
     return [Path(r["trace"]) for r in report(PROGRAM, *words)["results"] if "trace" in r]
 
 
+def released(scenario):
+    """The scenario's trace as an earlier podproof wrote it, with merged steps."""
+    return max((ROOT / "tests/data/released/traces").glob(f"{scenario}.*.itf.json"))
+
+
 def reproduce(trace, release, out, *options):
     return report(LAB, "reproduce", trace, "--k8s", KUBERNETES / release, "--out", out, *options)

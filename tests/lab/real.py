@@ -12,7 +12,7 @@ import time
 import unittest
 from pathlib import Path
 
-from common import BUGS, KUBERNETES, LAB, PROGRAM, ROOT, report, reproduce, run, traces
+from common import BUGS, KUBERNETES, LAB, PROGRAM, ROOT, released, report, reproduce, run, traces
 from podproof_lab.support import poll
 
 NEWEST = "1.34.3"
@@ -141,6 +141,13 @@ class Full(Case):
         fixed = [(bug, NEWEST) for bug, release in BUGS.items() if release != NEWEST]
         for pair, count in self.hits([*BUGS.items(), *fixed], "--tries", 10).items():
             self.assertIn(count, [0] if pair in fixed else [8, 9, 10], pair)
+
+    def test_released_traces_still_show_their_bugs(self):
+        def play(bug):
+            options = ["--tries", 2, "--patience", 20]
+            return reproduce(released(bug), BUGS[bug], self.folder / bug, *options)["hits"]
+
+        self.assertEqual([bug for bug, hits in side_by_side(play, BUGS).items() if hits], [*BUGS])
 
     def test_a_thousand_random_pods_are_explained(self):
         for release in (NEWEST, "1.25.3", "1.17.2"):

@@ -9,8 +9,8 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from common import BUGS, LAB, PROGRAM, ROOT, report, run, traces
-from podproof_lab import case_file, cases, requirements, schedule, trace
+from common import BUGS, LAB, PROGRAM, ROOT, released, report, run, traces
+from podproof_lab import case_file, cases, observed, requirements, schedule, trace
 from podproof_lab.judge import Judge
 from podproof_lab.player import Player
 from podproof_lab.support import LabError
@@ -50,9 +50,33 @@ class Schedules(Case):
         self.assertEqual(steps[-2]["moves"], ["send"])
 
     def test_a_deletion_is_kept_from_the_kubelet_until_the_informers_step(self):
-        steps = self.plan(self.bug("pending-on-delete"))["schedule"]
-        held = [step["action"] for step in steps if "watch" in step["held"]]
-        self.assertEqual(held, ["informer.add", "client.delete", "informer.update"])
+        for path in (released("pending-on-delete"), self.bug("false-success")):
+            steps = self.plan(path)["schedule"]
+            held = [step["action"] for step in steps if "watch" in step["held"]]
+            self.assertEqual(held, ["informer.add", "client.delete", "informer.update"])
+
+    def test_what_the_kubelet_does_at_once_has_one_move(self):
+        steps = self.plan(released("false-success"))["schedule"]
+        self.assertEqual([step["step"] for step in steps], list(range(1, 10)))
+        moves = {step["action"]: step["moves"] for step in steps if step["moves"]}
+        del moves["informer.add"], moves["client.delete"], moves["informer.update"]
+        self.assertEqual(moves, {"worker.report": ["await-first-sync"], "writer.get": ["send"]})
+
+    def test_a_stuck_pod_gets_no_nudge(self):
+        for path in (released("stuck-unready"), self.bug("stuck-unready")):
+            moved = [step["action"] for step in self.plan(path)["schedule"] if step["moves"]]
+            self.assertEqual(moved[-1], "client.read-pods")
+
+    def test_released_traces_have_schedules(self):
+        paths = sorted((ROOT / "tests/data/released/traces").glob("*.itf.json"))
+        self.assertGreaterEqual(len(paths), 13)
+        for path in paths:
+            with self.subTest(path.name):
+                plan = self.plan(path)
+                self.assertNotIn("no move", str(plan))
+                if plan["scenario"] in BUGS:
+                    self.assertTrue(plan["observable"])
+                    self.assertNotIn("cannotForce", str(plan))
 
     def test_every_step_of_the_model_has_moves_or_a_reason(self):
         source = "".join(path.read_text() for path in (ROOT / "model").glob("*.cpp"))
@@ -102,18 +126,42 @@ class Schedules(Case):
 
 
 class Recordings(Case):
+    def shown(self, path, actions, guarantee=None):
+        """By the trace's own property, or else by this guarantee."""
+        stream = actions.with_name(actions.name.replace(".actions", ""))
+        wanted = trace.read(PROGRAM, path)
+        wanted.itf["#meta"]["podproof"]["property"] = guarantee or wanted.property
+        judged = self.folder / "judged.json"
+        judged.write_text(json.dumps(wanted.itf))
+        return Judge(PROGRAM, wanted, judged).shown(
+            "pod",
+            stream.read_bytes().splitlines(),
+            [json.loads(line) for line in actions.read_text().splitlines()],
+        )
+
     def test_the_judge_tells_real_hits_from_real_misses(self):
         streams = sorted(self.unpack("reproduced").glob("*/*.actions.jsonl"))
         self.assertEqual(len(streams), 8)
         for actions in streams:
             name = actions.name.removesuffix(".actions.jsonl")
-            path = self.bug(name)
-            shown = Judge(PROGRAM, trace.read(PROGRAM, path), path).shown(
-                "pod",
-                actions.with_name(name + ".jsonl").read_bytes().splitlines(),
-                [json.loads(line) for line in actions.read_text().splitlines()],
-            )
-            self.assertEqual(shown is not None, actions.parent.name == BUGS[name], actions)
+            for path in (self.bug(name), released(name)):
+                shown = self.shown(path, actions)
+                self.assertEqual(shown is not None, actions.parent.name == BUGS[name], actions)
+
+    def test_what_is_not_observed_breaks_no_guarantee(self):
+        hidden = (f"node.containers[app].{name}" for name in ("answer", "stoppedAlone", "runLost"))
+        self.assertFalse(any(map(observed.is_observable, hidden)))
+        skew = traces(self.folder, "probe-skew", "1.13", "--control-plane", "1.14")[0]
+        self.assertFalse(self.plan(skew)["observable"])
+        folder = self.unpack("reproduced")
+        for name in ("pending-on-reboot", "pending-on-delete"):
+            actions = folder / BUGS[name] / f"{name}.actions.jsonl"
+            self.assertIsNone(self.shown(released(name), actions, "healthy-not-restarted"))
+            self.assertIsNone(self.shown(released(name), actions, "pending-only-after-loss"))
+        # Had no record been removed, the deleted pod's return to Pending would have no excuse.
+        lines = actions.read_text().splitlines()
+        actions.write_text("\n".join(line for line in lines if "container-remove" not in line))
+        self.assertIsNotNone(self.shown(released(name), actions, "pending-only-after-loss"))
 
     def test_the_pods_that_corrected_the_model_are_explained(self):
         kept = sorted(self.unpack("corrections").glob("*/*.case.json"))

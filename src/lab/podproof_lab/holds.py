@@ -6,7 +6,7 @@ from .trace import Step
 
 RESTARTS = ("kubelet.restart", "kubelet.restart-soon", "node.reboot", "node.power-off")
 KILLS = ("kubelet.evict", "kubelet.evict-over-limit", "kubelet.preempt")
-SYNCS = ("worker.sync", "worker.report")
+REPORT = "worker.report"
 CACHE = ("manager.cache.status", "manager.cache.finished")
 AWAITING = "manager.writer.awaiting"
 
@@ -19,8 +19,17 @@ def begins_send(step: Step) -> bool:
 
 
 def _cause(steps: list[Step], change: int) -> int:
-    """A sync can follow what asks for it at once, so a hold must begin before that."""
-    for index in range(change - 1, -1, -1) if steps[change].action in SYNCS else ():
+    """A status can follow what asks for it at once, so a hold must begin before that."""
+    effect = steps[change]
+    earlier = range(change - 1, -1, -1)
+    if effect.action == "worker.report-stopped":
+        return next((i for i in earlier if steps[i].action == "worker.stop-pod"), change)
+    if effect.action.endswith("-announce"):
+        probe = effect.action.removesuffix("announce")
+        own = (i for i in earlier if steps[i].container == effect.container)
+        return next((i for i in own if steps[i].action.startswith(probe)), change)
+    cause = change
+    for index in earlier if effect.action == REPORT else ():
         step = steps[index]
         if step.changes(*CACHE) or step.action in RESTARTS:
             break
@@ -28,7 +37,9 @@ def _cause(steps: list[Step], change: int) -> int:
             return index
         if step.changes("kubelet.informer.pod.deleted", "kubelet.informer.known"):
             return index
-    return change
+        if step.action == "pleg.relist":
+            cause = index
+    return cause
 
 
 def of_writer(steps: list[Step]) -> Iterator[tuple[int, int]]:
@@ -52,16 +63,27 @@ def of_writer(steps: list[Step]) -> Iterator[tuple[int, int]]:
         yield _cause(steps, unsent[0]), len(steps)
 
 
+def _copy_is_cached(steps: list[Step]) -> bool:
+    """Whether a dispatch makes a status from the informer's copy before that is renewed."""
+    for step in steps:
+        if step.action.startswith("informer.") or step.action in RESTARTS:
+            break
+        if step.action == "loop.dispatch" and step.changes(*CACHE):
+            return True
+    return False
+
+
 def of_watch(steps: list[Step]) -> Iterator[bool]:
     """News waits for the informer's step. Echoes of the kubelet's own writes pass, or its periodic
-    pass would see a difference and send at a time of its own."""
+    pass would see a difference and send at a time of its own. They wait too where the trace
+    needs the outdated copy."""
     news = True
-    for step in steps:
+    for index, step in enumerate(steps):
         ends = step.after.get("api.status.phase") in ("Succeeded", "Failed")
         foreign = not step.action.startswith("writer.")
         news = (
             news or step.changes("api.life") or (step.changes("api.status") and (foreign or ends))
         )
-        yield news
+        yield news or _copy_is_cached(steps[index:])
         if step.action.startswith("informer."):
             news = False

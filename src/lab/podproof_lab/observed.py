@@ -198,5 +198,5 @@ class _Observer:
 
 def is_observable(name: str) -> bool:
     """Whether `observations` gives this variable, or else it has no bearing on any property."""
-    hidden = name.endswith((".answer", ".stoppedAlone"))
+    hidden = name.endswith((".answer", ".stoppedAlone", ".runLost"))
     return not hidden and (name.startswith(("api.", "node.")) or name.endswith("readiness.result"))

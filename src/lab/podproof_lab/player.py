@@ -33,7 +33,7 @@ class Player(InformerMoves, WorkerMoves, WriterMoves, OutsideMoves):
         return missed
 
     def _take(self, entry: Entry) -> None:
-        self._step = entry.step
+        self._step = entry.stride
         if entry.holds_writer and not self._calls.holds(gates.GET):
             self._calls.settle()
         self._calls.hold(gates.GET, entry.holds_writer)

@@ -5,10 +5,11 @@ throughout, and let go at their steps. The writer and the watch are held only wh
 them to be late. What the kubelet does between two calls, it does at once.
 """
 
-from dataclasses import dataclass, field
+import itertools
+from dataclasses import dataclass, field, replace
 
-from . import gates, holds
-from .holds import AWAITING, CACHE, KILLS, RESTARTS, SYNCS
+from . import gates, holds, strides
+from .holds import AWAITING, CACHE, KILLS, REPORT, RESTARTS
 from .shape import EXIT_CODES
 from .trace import Step, Trace
 
@@ -25,9 +26,11 @@ IMPOSSIBLE = {
     "controller.recheck": NO_CONTROLLER,
     "controller.count": NO_CONTROLLER,
 }
+# A change of these hands the worker an update.
+ORDERS = ("kubelet.worker.stage", "kubelet.worker.kill", "kubelet.informer.pod.deleted")
 # The kubelet takes these by itself, without a call that could be held.
 OWN_STEPS = (
-    *("loop.dispatch", "worker.report-stopped", "worker.mark-stopped"),
+    *("worker.report-stopped", "worker.mark-stopped"),
     *("worker.finish", "worker.back-off", "kubelet.end-back-off", "housekeeping."),
     *("probe.readiness-seed", "probe.startup-seed", "probe.readiness-announce"),
     *("probe.startup-announce", "probe.readiness-late", "probe.give-up", "probe.exit"),
@@ -52,6 +55,8 @@ def move(name: str, *arguments: object) -> Move:
 @dataclass
 class Entry:
     step: Step
+    # With the steps that the same moves force.
+    stride: Step
     moves: list[Move] = field(default_factory=list)
     holds_writer: bool = False
     holds_watch: bool = False
@@ -59,9 +64,7 @@ class Entry:
 
 
 PLAIN_MOVES = {
-    "housekeeping.stop-sandbox": [move("allow", gates.STOP_SANDBOX, "")],
-    "worker.take": [move("touch")],
-    "pleg.relist": [move("relist", 4)],
+    "housekeeping.stop-sandbox": [move("allow_housekeeping")],
     "worker.create-sandbox": [move("allow", gates.RUN_SANDBOX, "")],
     "worker.stop-sandbox": [move("allow", gates.STOP_SANDBOX, "")],
     "worker.stop-pod": [move("stop_pod")],
@@ -116,24 +119,41 @@ def container_moves(action: str, label: str) -> list[Move] | None:
 
 
 def derive(trace: Trace) -> list[Entry]:
-    entries = [Entry(step) for step in trace.steps]
+    """An entry for each step of the trace."""
+    forced = _force(trace, strides.of(trace))
+    by_number = {entry.stride.number: entry for entry in forced}
+    entries = []
+    for step in trace.steps:
+        if entry := by_number.get(step.number):
+            entries.append(replace(entry, step=step))
+            continue
+        # What is held on both sides of a step stays held.
+        around = [e for e in forced if e.stride.number < step.number][-1:]
+        around += [e for e in forced if e.stride.number > step.number][:1]
+        writer, watch = all(e.holds_writer for e in around), all(e.holds_watch for e in around)
+        entries.append(Entry(step, step, holds_writer=writer, holds_watch=watch))
+    return entries
+
+
+def _force(trace: Trace, steps: list[Step]) -> list[Entry]:
+    entries = [Entry(step, step) for step in steps]
+    idle_after = strides.idle_after(trace)
     for index, entry in enumerate(entries):
         step = entry.step
-        # The kubelet's share of a cycle needs no help, and a nudge could break the cycle.
-        cycles = trace.loop is not None and index >= trace.loop
         if step.action in IMPOSSIBLE:
             entry.cannot_force = IMPOSSIBLE[step.action]
-        elif cycles and step.actor not in ("client", "container", "prober"):
+        elif step.number > idle_after and step.actor not in ("client", "container", "prober"):
+            # The kubelet's share of a cycle needs no help, and a nudge could break the cycle.
             pass
-        elif (moves := _moves(trace, index)) is None:
+        elif (moves := _moves(steps, index, trace.shape.label(step.container))) is None:
             entry.cannot_force = "the lab has no move for this step"
         else:
             entry.moves = moves
-            entry.cannot_force = _why_not_late(trace.steps, index)
-    for first, last in holds.of_writer(trace.steps):
+            entry.cannot_force = _why_not_late(steps, index)
+    for first, last in holds.of_writer(steps):
         for entry in entries[first : last + 1]:
             entry.holds_writer = True
-    for entry, held in zip(entries, holds.of_watch(trace.steps), strict=True):
+    for entry, held in zip(entries, holds.of_watch(steps), strict=True):
         entry.holds_watch = held
     return entries
 
@@ -141,23 +161,22 @@ def derive(trace: Trace) -> list[Entry]:
 def deadline(trace: Trace) -> int | None:
     """An activeDeadlineSeconds that the steps before the trace's deadline do not use up."""
     seconds = 4
-    for step in trace.steps:
+    for step in strides.of(trace):
         if step.action == "node.pass-deadline":
             return seconds
-        seconds += 15 if step.action in RESTARTS + KILLS else 5 if step.action in SYNCS else 1
+        seconds += 15 if step.action in RESTARTS + KILLS else 5 if step.action == REPORT else 1
     return None
 
 
-def _moves(trace: Trace, index: int) -> list[Move] | None:
-    step = trace.steps[index]
-    label = trace.shape.label(step.container)
-    if step.action in SYNCS:
-        return _sync_moves(trace.steps, index)
-    if step.action == "loop.dispatch" and step.changes(*CACHE):
-        return [move("relist", 1), move("touch")]
+def _moves(steps: list[Step], index: int, label: str) -> list[Move] | None:
+    step = steps[index]
+    if step.action in ("worker.take", "pleg.relist", REPORT):
+        return _round_moves(step, _since_last_sync(steps, index))
+    if step.action == "loop.dispatch":
+        return _dispatch_moves(step)
     if step.action.startswith(OWN_STEPS) and step.action not in PLAIN_MOVES:
         return [move("pause")] if step.changes(*CACHE) else []
-    if step.action in ("writer.send", "writer.wake", "writer.periodic", "writer.get"):
+    if step.action in (*strides.SNAPSHOTS, "writer.get"):
         return _send_moves(step)
     if step.action.startswith("probe."):
         return [move("answer", label, *step.action.removeprefix("probe.").split("-"))]
@@ -167,7 +186,7 @@ def _moves(trace: Trace, index: int) -> list[Move] | None:
         return [move("overfill" if runs else "fill_disk")]
     if step.action.startswith("kubelet.remove"):
         idle = step.before.get("kubelet.worker.round") in ("idle", "taken")
-        syncs_again = any(later.action in SYNCS for later in trace.steps[index:])
+        syncs_again = any(later.action == REPORT for later in steps[index:])
         return [move("await_collector", label)] * (idle and syncs_again) + [
             move("allow_removal", label)
         ]
@@ -176,38 +195,52 @@ def _moves(trace: Trace, index: int) -> list[Move] | None:
     return PLAIN_MOVES.get(step.action) or container_moves(step.action, label)
 
 
+def _dispatch_moves(step: Step) -> list[Move]:
+    if not step.changes(*CACHE):
+        return [move("touch")]
+    # Under a finalizer, the writer's DELETE has emptied the cache.
+    emptied = step.changes("manager.cache.present") and step.before.get("api.life") == "expired"
+    return [move("flush_writer")] * emptied + [move("relist", 1), move("dispatch")]
+
+
 def _start_moves(step: Step, label: str) -> list[Move]:
-    planned = step.before[f"kubelet.worker.plan.containers[{step.container}].start"]
-    create = [] if planned == "launch" else [move("allow", gates.CREATE, label)]
-    if step.changes("node.containers"):
-        return [*create, move("start", label)]
+    if step.changes("node.runtime"):
+        return [move("start", label)]
     # The sandbox or the record is gone, and the call fails.
-    return create or [move("allow", gates.START, label)]
+    planned = step.before.get(f"kubelet.worker.plan.containers[{step.container}].start")
+    if planned == "launch":
+        return [move("allow", gates.START, label)]
+    if step.before.get("node.volumesRemoved") == "true":
+        return [move("allow_if_called", gates.CREATE, label)]
+    return [move("allow", gates.CREATE, label)]
 
 
 def _since_last_sync(steps: list[Step], index: int) -> list[Step]:
     """With that sync itself, or with the step that made the worker."""
-    starts = [i for i in range(index) if steps[i].action in (*SYNCS, "informer.add")]
+    starts = [i for i in range(index) if steps[i].action in (REPORT, "informer.add")]
     return steps[max(starts, default=0) : index]
 
 
-def _sync_moves(steps: list[Step], index: int) -> list[Move]:
-    step, earlier = steps[index], _since_last_sync(steps, index)
+def _before(action: str, steps: list[Step]) -> list[Step]:
+    return list(itertools.takewhile(lambda step: step.action != action, steps))
+
+
+def _round_moves(step: Step, earlier: list[Step]) -> list[Move]:
     if earlier and earlier[0].action == "informer.add":
         return [move("await_first_sync")]
+    if step.action == "pleg.relist":
+        return [move("relist", 4)]
+    if step.action == "worker.take":
+        # The runtime's events wait for a relist, which would also end the worker's wait.
+        return [] if any(s.changes(*ORDERS) for s in earlier) else [move("touch")]
     # The removal of a record wakes no worker.
-    reasons = (
-        "node.containers",
-        "node.runtime.sandboxReady",
-        "kubelet.worker.stage",
-        "kubelet.worker.kill",
-        "kubelet.informer.pod.deleted",
-    )
+    events = ("node.containers", "node.runtime.sandboxReady")
     woken = any(
-        s.changes(*reasons) or s.action.startswith(("probe.", "worker.take")) for s in earlier
+        s.changes(*ORDERS, *events) or s.action.startswith(("probe.", "worker.take"))
+        for s in earlier
     )
     moves = [] if woken else [move("touch")]
-    if step.before.get("kubelet.worker.fresh") == "true":
+    if any(s.action == "pleg.relist" for s in earlier):
         return [*moves, move("pause")]
     # A round that ends a stage starts the next, which must not run yet.
     return [*moves, move("sync_once" if step.changes("kubelet.worker.stage") else "sync")]
@@ -215,15 +248,18 @@ def _sync_moves(steps: list[Step], index: int) -> list[Move]:
 
 def _why_not_late(steps: list[Step], index: int) -> str:
     """A worker makes no call before its first sync, or before it takes the pod for a new stage."""
-    if steps[index].action not in (*SYNCS, "worker.take"):
+    if steps[index].action != REPORT:
         return ""
     earlier = _since_last_sync(steps, index)
+    untaken = _before("worker.take", earlier)
     if earlier and earlier[0].action == "informer.add":
-        seen = ("node.runtime", "kubelet.worker.stage", "kubelet.worker.kill", "node.pastDeadline")
-        if early := [s for s in earlier[1:] if s.changes(*seen, "kubelet.informer.pod.deleted")]:
-            return f"a new worker syncs at once, so before step {early[0].number}"
+        early = [s for s in untaken[1:] if s.changes(*ORDERS)]
+        early += [s for s in _before("pleg.relist", earlier) if s.changes("node.runtime")]
+        early += [s for s in earlier if s.changes("node.pastDeadline")]
+        if early:
+            return f"a new worker syncs at once, so before step {min(s.number for s in early)}"
     staged = False
-    for step in earlier if steps[index].action != "worker.report" else ():
+    for step in untaken:
         staged = staged or (step.actor == "pod worker" and step.changes("kubelet.worker.stage"))
         if staged and step.changes("kubelet.informer.pod.terminalPhase"):
             return (

@@ -8,6 +8,8 @@ from ..support import poll
 from .base import Moves
 
 ADMITS = "podproof.test/admits"
+# In seconds, with some room.
+RETRY = 20
 
 
 class InformerMoves(Moves):
@@ -44,9 +46,19 @@ class InformerMoves(Moves):
         self.deliver()
         self._recording.do("free-nodefs", self._node.free_disk)
 
+    def _can_touch(self) -> bool:
+        return not self._calls.holds(gates.WATCH) and not self._puppet.shape.static
+
+    def dispatch(self) -> None:
+        """Without the watch, the retry of a failed round does it, and the writer then calls."""
+        if self._can_touch():
+            self._puppet.touch()
+        else:
+            self._expect(self._calls.next([gates.GET], RETRY), "the pod was not dispatched")
+
     def touch(self) -> None:
         self._expect(
-            not self._calls.holds(gates.WATCH) and not self._puppet.shape.static,
+            self._can_touch(),
             "only the resync timer could start this sync, and the lab cannot set it off",
         )
         self._puppet.touch()

@@ -9,7 +9,7 @@ from ..support import poll
 from .base import Missed, Moves
 
 # The kubelet's own periods, in seconds, with some room.
-BACK_OFF, COLLECTION = 45, 65
+HOUSEKEEPING, BACK_OFF, COLLECTION = 2.5, 45, 65
 
 
 class WorkerMoves(Moves):
@@ -72,6 +72,11 @@ class WorkerMoves(Moves):
     def allow(self, kind: str, label: str) -> None:
         self._calls.release(self._reach(kind, label))
 
+    def allow_if_called(self, kind: str, label: str) -> None:
+        """A worker that finds the pod's volumes gone fails without the call."""
+        if call := self._calls.next([kind], 2 * MOMENT, label):
+            self._calls.release(call)
+
     def refuse(self, kind: str, label: str) -> None:
         self._recording.note("fail-call", pod=self._puppet.name, method=kind)
         self._calls.release(self._reach(kind, label), Fate.FAIL)
@@ -96,6 +101,16 @@ class WorkerMoves(Moves):
             last = call.kind == gates.STOP_SANDBOX
             call = self._calls.next([gates.STOP, gates.STOP_SANDBOX], MOMENT if last else 2)
         self.pause()
+
+    def allow_housekeeping(self) -> None:
+        """Its call comes beside the worker's, which goes on waiting."""
+        call = self._calls.next([gates.STOP_SANDBOX], 3 * HOUSEKEEPING)
+        if call is None:
+            raise Missed("housekeeping did not stop the sandbox")
+        # It asks again until its own list of the runtime is renewed.
+        while call:
+            self._calls.release(call)
+            call = self._calls.next([gates.STOP_SANDBOX], HOUSEKEEPING)
 
     def await_collector(self, label: str) -> None:
         """A relist would ask for the removal, but also wake a worker that is to see it done."""

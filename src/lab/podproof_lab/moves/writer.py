@@ -10,6 +10,8 @@ from .base import Missed, Moves
 
 # In seconds, with some room.
 PERIODIC_PASS = 12
+# A writer whose DELETE has no effect never comes to rest.
+MOST_REQUESTS = 20
 # The fields by which a write is recognised as the trace's.
 TELLING = (".phase", ".reason", "status.ready", ".state", ".exit")
 
@@ -26,8 +28,18 @@ class WriterMoves(Moves):
             if name.endswith(TELLING) and wanted.get(name, value) != value
         )
 
+    def _next(self, kinds: Collection[str], timeout: float) -> Call | None:
+        """A status that the trace skips can end in a DELETE, behind which the later ones wait.
+        That passes if a finalizer keeps the pod."""
+        pod = self._puppet.pod
+        kept = [gates.DELETE] if pod and pod["metadata"].get("finalizers") else []
+        while (call := self._calls.next([*kinds, *kept], timeout)) and call.kind not in kinds:
+            self._calls.release(call)
+            kept, timeout = [], max(timeout, MOMENT)
+        return call
+
     def _request(self, kinds: Collection[str]) -> Call:
-        call = self._calls.next(kinds, PERIODIC_PASS)
+        call = self._next(kinds, PERIODIC_PASS)
         if call is None:
             verbs = " or ".join(sorted(kinds)).upper()
             raise Missed(f"the status writer made no {verbs} request")
@@ -43,7 +55,7 @@ class WriterMoves(Moves):
     def _send_until_shown(self) -> None:
         """A real kubelet has more versions to send than the trace."""
         while not poll(lambda: not self._difference(), 2 * MOMENT):
-            call = self._calls.next([gates.GET], 0)
+            call = self._next([gates.GET], 0)
             if call is None:
                 self._expect(poll(lambda: not self._difference(), 2), self._difference())
                 return
@@ -54,6 +66,13 @@ class WriterMoves(Moves):
         if self._difference() or not self._step.changes("api.") or self._calls.waiting([gates.GET]):
             self._calls.release(self._request([gates.GET]))
         self._send_until_shown()
+
+    def flush_writer(self) -> None:
+        """Sends the versions that the trace skips, so that the cache is empty here too."""
+        for _ in range(MOST_REQUESTS):
+            if not (call := self._calls.next([gates.GET, gates.DELETE], MOMENT)):
+                return
+            self._calls.release(call)
 
     def allow_patch(self) -> None:
         call = self._calls.next([gates.PATCH], 2)
