@@ -110,9 +110,10 @@ Bool noFalseFailure(const Config& m, const State& s) {
 Bool healthyNotRestarted(const Config& m, const Transition& t) {
   return allOf(m.all(), [&](std::size_t i) {
     const Truth& before = t.before.node.containers[i];
-    const Bool healthy = anyOf(std::array{Answer::ok, Answer::redirectToOtherHost}, [&](Answer answer) {
-      return passes(m.cluster.controlPlane(), answer) && before.answer == answer;
-    });
+    const Bool healthy =
+        anyOf(std::array{Answer::ok, Answer::redirectToOtherHost}, [&](Answer answer) {
+          return passes(m.cluster.controlPlane(), answer) && before.answer == answer;
+        });
     return implies(before.stoppedAlone && healthy,
                    t.after.node.containers[i].instance == before.instance);
   });
@@ -138,9 +139,11 @@ Bool availableConverges(const Config& m, const State& s) {
   return implies(m.pod.owner != Owner::none && due, s.controller.countsAvailable);
 }
 
-Bool deletedPodEnds(const Config&, const State& s) {
-  return implies(s.api.deleted() && s.node.power != Power::off,
-                 s.api.life != Life::terminating && !reallyRuns(s));
+Bool deletedPodEnds(const Config& m, const State& s) {
+  // The object of a static pod is a mirror, whose deletion is not meant to stop anything.
+  const Bool deleted = m.pod.isStatic ? s.node.manifestRemoved : s.api.deleted();
+  return implies(deleted && s.node.power != Power::off,
+                 s.api.life.in(Life::expired, Life::gone) && !reallyRuns(s));
 }
 
 }  // namespace
@@ -206,7 +209,7 @@ std::vector<Property> guarantees() {
        availableConverges},
       {"deleted-pod-ends", guarantee,
        "While its node is on, a deleted pod stops running, and leaves the API unless a finalizer "
-       "holds it.",
+       "holds it. A static pod is deleted by removing its file.",
        nullptr, nullptr, deletedPodEnds},
   };
 }

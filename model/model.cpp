@@ -90,7 +90,8 @@ State apply(const Config& m, const Step& step, const State& before) {
 
 }  // namespace
 
-Model::Model(Config config, const Mutation& mutate) : config_(std::move(config)), before_(config_.pod.containers.size()) {
+Model::Model(Config config, const Mutation& mutate)
+    : config_(std::move(config)), before_(config_.pod.containers.size()) {
   const ir::Tracing declaring(system_.expressions);
   Declarer(config_, system_).declare(before_, "");
   system_.variables[system_.expressions[before_.api.finalizer.id()].a].initial =

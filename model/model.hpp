@@ -5,7 +5,8 @@
 
 namespace podproof::model {
 
-/// Rises when a stored trace can no longer be taken as it is. check/migration.cpp follows older ones.
+/// Rises when a stored trace can no longer be taken as it is. check/migration.cpp follows older
+/// ones.
 constexpr int modelVersion = 2;
 
 /// The lifecycle for one configuration, as a system that the engines can search.

@@ -175,10 +175,11 @@ void forgetLosses(State& s) {
   for (std::size_t i = 0; i < s.node.containers.size(); ++i) {
     const Record& record = s.node.runtime.containers[i];
     const auto shows = [&](const Status& status) { return status.containers[i].running(); };
-    const Bool over = record.running() && shows(s.api.status) && shows(s.manager.cache.status) &&
-                      implies(writer.awaiting.in(Request::get, Request::patch), shows(writer.status)) &&
-                      implies(worker.fresh && worker.round.in(Round::idle, Round::taken),
-                              worker.seen.containers[i].running());
+    const Bool over =
+        record.running() && shows(s.api.status) && shows(s.manager.cache.status) &&
+        implies(writer.awaiting.in(Request::get, Request::patch), shows(writer.status)) &&
+        implies(worker.fresh && worker.round.in(Round::idle, Round::taken),
+                worker.seen.containers[i].running());
     s.node.containers[i].runLost = s.node.containers[i].runLost && !over;
   }
 }

@@ -79,18 +79,18 @@ void addSeedingSteps(const FlagProbe& probe, Steps& steps) {
   const Config& m = probe.m;
   const std::size_t i = probe.i;
   steps.must({probe.name("seed"), actor::prober,
-             probe.text(" has a new container, and resets its result")},
-            [=, &m](State& s) {
-              require(probesRun(s, i) && probe.in(s).result == Result::none);
-              const Bool kept = m.has(Switch::flagsFollowInstance) ||
-                                (m.has(Switch::keepReadyOnRestart) &&
-                                 s.node.runtime.containers[i].predatesKubelet);
-              const Bool startedSidecar = kept && m.has(Switch::sidecarStartupReseeded) &&
-                                          m.role(i) == Role::sidecar &&
-                                          probe.kind == CallKind::startup && probe.flag(s);
-              require(!kept || startedSidecar);
-              probe.store(s, pick(startedSidecar, Result::passed, Result::seeded));
-            });
+              probe.text(" has a new container, and resets its result")},
+             [=, &m](State& s) {
+               require(probesRun(s, i) && probe.in(s).result == Result::none);
+               const Bool kept = m.has(Switch::flagsFollowInstance) ||
+                                 (m.has(Switch::keepReadyOnRestart) &&
+                                  s.node.runtime.containers[i].predatesKubelet);
+               const Bool startedSidecar = kept && m.has(Switch::sidecarStartupReseeded) &&
+                                           m.role(i) == Role::sidecar &&
+                                           probe.kind == CallKind::startup && probe.flag(s);
+               require(!kept || startedSidecar);
+               probe.store(s, pick(startedSidecar, Result::passed, Result::seeded));
+             });
 
   steps.must(
       {probe.name("announce"), actor::syncLoop,

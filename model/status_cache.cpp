@@ -34,8 +34,8 @@ void store(const Config& m, Manager& manager, const Status& old, Status status, 
 Status sync(const Config& m, Manager& manager, const Call& call) {
   const Status old = cachedOr(manager, call.pod);
   const Status& previous = m.has(Switch::keepTerminatedEntry) ? old : call.pod.status;
-  Status status = generateStatus(m, {call.pod, previous, call.runtime, call.views,
-                                     call.stopped, call.pastDeadline && old.hasStartTime});
+  Status status = generateStatus(m, {call.pod, previous, call.runtime, call.views, call.stopped,
+                                     call.pastDeadline && old.hasStartTime});
   when(call.reason != Reason::none, [&] {
     when(call.reason != Reason::Terminated || status.phase != Phase::Succeeded,
          [&] { status.phase = Phase::Failed; });

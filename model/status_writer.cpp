@@ -108,8 +108,7 @@ void applyWriterCall(const Config& m, Manager& manager, const Call& call) {
   const CallKind kind = call.kind.value();
   if (kind == CallKind::reply) return onReply(m, manager, call);
   if (kind == CallKind::periodic) return periodicPass(m, manager, call);
-  when(manager.cache.present && manager.cache.unsent != 0,
-       [&] { takeSnapshot(m, manager, call); });
+  when(manager.cache.present && manager.cache.unsent != 0, [&] { takeSnapshot(m, manager, call); });
 }
 
 }  // namespace podproof::model

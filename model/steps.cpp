@@ -35,8 +35,7 @@ void spendRestart(const Config& m, State& s) { spend(s.spent.restarts, m.bounds.
 
 Status callManager(const Config& m, State& s, const Call& call) {
   const Manager before = s.manager;
-  Status result =
-      applyCall(m, s.manager, call);
+  Status result = applyCall(m, s.manager, call);
   s.calls.push_back({Bool(ir::Term(ir::tracer().path)), before, call, s.manager});
   forgetOldResults(before.cache.status, s);
   return result;

@@ -62,8 +62,9 @@ Bool pendingIsExcused(const Config& m, const State& s, const Status& status) {
     return status.containers[i].fresh() || status.containers[i].running();
   });
   const auto settled = [&](std::size_t i) { return isSettled(m, s, status, i); };
-  return implies(status.phase == Phase::Pending && allOf(m.apps(), settled),
-                 initializing && implies(allOf(m.inits(), settled), s.node.lostSandbox || s.node.lostRecord));
+  return implies(
+      status.phase == Phase::Pending && allOf(m.apps(), settled),
+      initializing && implies(allOf(m.inits(), settled), s.node.lostSandbox || s.node.lostRecord));
 }
 
 }  // namespace
@@ -76,9 +77,10 @@ std::vector<Lemma> pendingLemmas() {
        [](const Config&, const State& s, std::size_t i) {
          const Bool& lost = s.node.containers[i].runLost;
          return implies(lost, s.node.lostRecord) &&
-                inBothRuntimes(s, [&](const Runtime& runtime) {
-                              return runtime.containers[i].state != Recorded::unknown || lost;
-                            }) &&
+                inBothRuntimes(s,
+                               [&](const Runtime& runtime) {
+                                 return runtime.containers[i].state != Recorded::unknown || lost;
+                               }) &&
                 everyEntry(s, i, [](const ContainerStatus& entry) {
                   return entry.state != Shown::absent || entry.last == Exit::none;
                 });
@@ -116,10 +118,11 @@ std::vector<Lemma> pendingLemmas() {
        [](const Config& m, const State& s, std::size_t i) {
          const Bool inApi = isSettled(m, s, s.api.status, i);
          const Bool inSnapshot = isSettled(m, s, s.manager.writer.status, i);
-         return implies(hasNoExcuse(m, s, i), implies(inApi && sending(s), inSnapshot) &&
-                                              implies(s.manager.cache.present &&
-                                                          (inApi || (sending(s) && inSnapshot)),
-                                                      isSettled(m, s, s.manager.cache.status, i)));
+         return implies(
+             hasNoExcuse(m, s, i),
+             implies(inApi && sending(s), inSnapshot) &&
+                 implies(s.manager.cache.present && (inApi || (sending(s) && inSnapshot)),
+                         isSettled(m, s, s.manager.cache.status, i)));
        }},
       {"shown-run-is-recorded",
        "A run that is shown has a record, as do the init containers before it, unless the pod has "

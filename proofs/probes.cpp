@@ -18,10 +18,10 @@ std::vector<Lemma> probeLemmas() {
        [](const Config& m, const State& s, std::size_t i) {
          const ContainerProbes& probes = s.kubelet.containers[i].probes;
          const Count& probed = s.manager.cache.status.containers[i].instance;
-         return implies((probes.livenessFailed || probes.startup.result == Result::failed) &&
-                            probed == s.node.containers[i].instance,
-                        isUnhealthy(m, s, i) &&
-                            s.node.runtime.containers[i].state != Recorded::created);
+         return implies(
+             (probes.livenessFailed || probes.startup.result == Result::failed) &&
+                 probed == s.node.containers[i].instance,
+             isUnhealthy(m, s, i) && s.node.runtime.containers[i].state != Recorded::created);
        }},
       {"fresh-look-has-newest-id", "What runs has the ID that the worker has just seen.", nullptr,
        [](const Config&, const State& s, std::size_t i) {

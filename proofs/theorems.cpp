@@ -32,8 +32,10 @@ const std::vector<Theorem>& theorems() {
       {"phase-never-unknown",
        {{"no-copy-is-unknown", "No copy of the status has the phase Unknown.",
          [](const Config&, const State& s) {
-           return allOf(statusCopies(s), [](const Status* status) { return status->phase != Phase::Unknown; }) &&
-                  allOf(podCopies(s), [](const PodCopy* pod) { return pod->terminalPhase != Phase::Unknown; });
+           return allOf(statusCopies(s),
+                        [](const Status* status) { return status->phase != Phase::Unknown; }) &&
+                  allOf(podCopies(s),
+                        [](const PodCopy* pod) { return pod->terminalPhase != Phase::Unknown; });
          }}}},
       {"healthy-not-restarted", together({runtimeLemmas(), exitLemmas(), probeLemmas()})}};
   return table;

@@ -28,16 +28,19 @@ Decisions runEngine(const model::Model& model, const Job& job, Engine engine,
   // These store no states, so only a smaller circuit helps them.
   reduce::Reductions without = job.without;
   without.insert(reduce::Reduction::deadVariables);
-  const auto [system, used] = reduced(model, model.withGoals(job.properties), Recipe::quick, without);
-  return {engine == Engine::z3 ? smt::searchBounded(system, limits) : search::simulate(system, limits),
-          {job.properties.size(), {used, engine == Engine::z3}}};
+  const auto [system, used] =
+      reduced(model, model.withGoals(job.properties), Recipe::quick, without);
+  return {
+      engine == Engine::z3 ? smt::searchBounded(system, limits) : search::simulate(system, limits),
+      {job.properties.size(), {used, engine == Engine::z3}}};
 }
 
 }  // namespace
 
 reduce::Reductions Run::reductions() const {
   reduce::Reductions used;
-  for (const Result& result : results) used.insert(result.reductions.begin(), result.reductions.end());
+  for (const Result& result : results)
+    used.insert(result.reductions.begin(), result.reductions.end());
   return used;
 }
 

@@ -23,7 +23,8 @@ class Decider {
  public:
   /// `whole` has a goal for each property. It is the model, or one case of it.
   Decider(const model::Model& model, const std::vector<const model::Property*>& properties,
-          ir::System whole, const reduce::Reductions& without, const ir::Limits& limits, Decisions& decisions)
+          ir::System whole, const reduce::Reductions& without, const ir::Limits& limits,
+          Decisions& decisions)
       : model_(model),
         properties_(properties),
         without_(without),
@@ -62,7 +63,8 @@ class Decider {
     std::vector<std::size_t> cleared(properties_.size());
     for (std::size_t i = 0; i < faults.size() && !open().empty(); ++i) {
       Decisions part{outcome_, methods_};
-      Decider(model_, properties_, reduce::withOnly(whole_, faults, i), without_, limits_, part).exhaust();
+      Decider(model_, properties_, reduce::withOnly(whole_, faults, i), without_, limits_, part)
+          .exhaust();
       for (const std::size_t goal : open()) {
         const ir::Outcome::Finding& finding = part.outcome.findings[goal];
         cleared[goal] += finding.unreachable ? 1 : 0;
@@ -108,16 +110,13 @@ class Decider {
 
   void search(Recipe recipe, const Goals& goals, std::size_t mostStates) {
     if (goals.empty()) return;
-    auto T0=ir::Limits::Clock::now();
     ir::System system = whole_;
     system.goals.clear();
     for (const std::size_t goal : goals) system.goals.push_back(whole_.goals[goal]);
     const Reduced smaller = reduced(model_, std::move(system), recipe, without_);
-    auto T1=ir::Limits::Clock::now();
     ir::Limits limits = limits_;
     limits.states = mostStates;
     const ir::Outcome found = search::explore(smaller.system, limits);
-    if (getenv("PP")) fprintf(stderr,"recipe %d goals %zu (%s) vars %zu actions %zu: pass %.2f search %.2f states %zu depth %zu cut %d\n",(int)recipe,goals.size(),smaller.system.goals[0].name.c_str(),smaller.system.variables.size(),smaller.system.actions.size(),std::chrono::duration<double>(T1-T0).count(),std::chrono::duration<double>(ir::Limits::Clock::now()-T1).count(),found.states,found.depth,(int)found.cutoff);
     outcome_.states += found.states;
     outcome_.transitions += found.transitions;
     if (recipe == Recipe::quick) outcome_.fired = found.fired;
@@ -151,7 +150,6 @@ class Decider {
       return properties_[goal]->standing != model::Standing::guarantee;
     });
     if (goals.empty() || without_.contains(reduce::Reduction::induction)) return;
-    auto T0=ir::Limits::Clock::now();
     std::vector<const model::Property*> properties;
     for (const std::size_t goal : goals) properties.push_back(properties_[goal]);
     const Obligation obligation = lifecycleObligation(model_, properties);
@@ -161,7 +159,6 @@ class Decider {
       outcome_.findings[goals[i]].unreachable = !induction.goals[i];
       methods_[goals[i]] = {{reduce::Reduction::slimCopies, reduce::Reduction::induction}};
     }
-    if (getenv("PP")) fprintf(stderr,"induction %zu goals, left %zu: %.2f\n",goals.size(),openSafety().size(),std::chrono::duration<double>(ir::Limits::Clock::now()-T0).count());
   }
 
   const model::Model& model_;

@@ -71,7 +71,8 @@ void requireKnownSteps(const StoredTrace& stored, const model::Model& other) {
   for (std::size_t i = 0; i < stored.story.scenes.size(); ++i) {
     const std::string& name = stored.story.scenes[i].action;
     if (std::ranges::count(own.steps(), name, &model::Step::name) +
-            std::ranges::count(other.steps(), name, &model::Step::name) == 0) {
+            std::ranges::count(other.steps(), name, &model::Step::name) ==
+        0) {
       throw InputError(printable(fmt::format("{}: step {}: '{}' is no step of the model",
                                              stored.places[i + 1], i + 1, name)));
     }
@@ -159,7 +160,8 @@ StoredTrace readItf(const std::string& path) {
                      scenario::readConfig(meta["config"].required())};
   stored.modelVersion = meta["model"].integer(1, INT32_MAX).value_or(1);
   if (stored.modelVersion > model::modelVersion)
-    meta["model"].fail(fmt::format("needs a newer podproof; this one has model {}", model::modelVersion));
+    meta["model"].fail(
+        fmt::format("needs a newer podproof; this one has model {}", model::modelVersion));
   if (stored.modelVersion == 1) {
     for (const Value& name : meta["config"]["withoutReductions"].items())
       stored.without.merge(name.as([](auto& text) { return scenario::reductionsNamed({text}); }));

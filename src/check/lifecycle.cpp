@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "check/story.hpp"
 #include "check/decide.hpp"
+#include "check/story.hpp"
 
 namespace podproof::check {
 namespace {
@@ -58,7 +58,8 @@ ir::Cutoff addChanges(Lifecycle& lifecycle, const Job& job, Detail detail,
     }
   }
 
-  const search::Observed observed = observe(model, system, job.without, limits, lifecycle.reductions);
+  const search::Observed observed =
+      observe(model, system, job.without, limits, lifecycle.reductions);
   std::vector<Api> views(2, Api(m.pod.containers.size()));
   lifecycle.initial = describeApi(m, views[0]);
   lifecycle.states += observed.states;

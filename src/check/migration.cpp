@@ -49,7 +49,8 @@ class Migration {
     for (std::size_t i = 0; i < system.variables.size(); ++i)
       system.variables[i].initial = run_.state()[i];
     for (std::uint32_t i = 0; i < system.actions.size(); ++i) {
-      if (!system.actions[i].fair && std::ranges::count(std::span(path.actions).subspan(loop), i) == 0)
+      if (!system.actions[i].fair &&
+          std::ranges::count(std::span(path.actions).subspan(loop), i) == 0)
         system.actions[i].guard = ir::never;
     }
     const ir::System smaller = reduced(model_, system, Recipe::quick).system;
@@ -122,10 +123,9 @@ Replay migrated(const StoredTrace& stored) {
   std::size_t loop = 0;
   for (std::size_t index = 0; index < stored.states.size(); ++index) {
     const std::string& step = index == 0 ? "" : stored.story.scenes[index - 1].action;
-    const std::string cause =
-        index > 0 && !migration.take(step, stored.states[index])
-            ? migration.run().whyNot(step)
-            : migration.run().differenceFrom(lasting(stored.states[index]));
+    const std::string cause = index > 0 && !migration.take(step, stored.states[index])
+                                  ? migration.run().whyNot(step)
+                                  : migration.run().differenceFrom(lasting(stored.states[index]));
     result.trace.path = migration.run().path();
     if (index == stored.story.loop) loop = result.trace.path.actions.size();
     if (cause.empty()) continue;

@@ -4,10 +4,10 @@
 
 #include "ir/slice.hpp"
 #include "reduce/blur.hpp"
-#include "reduce/values.hpp"
 #include "reduce/dead_values.hpp"
 #include "reduce/hurry.hpp"
 #include "reduce/progress.hpp"
+#include "reduce/values.hpp"
 
 namespace podproof::check {
 namespace {
@@ -16,7 +16,8 @@ using reduce::Reduction;
 using Names = std::initializer_list<std::string_view>;
 
 bool startsWithAny(std::string_view name, Names starts) {
-  return std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
+  return std::ranges::any_of(starts,
+                             [&](std::string_view start) { return name.starts_with(start); });
 }
 
 reduce::Variables variablesIn(const ir::System& system, Names starts) {
@@ -32,7 +33,8 @@ bool isAllLiveness(const ir::System& system) {
 }
 
 /// Where each actor is, and then what it takes to know that a copy of the pod is not read again.
-std::vector<std::uint32_t> controlsOf(const model::Config& m, const ir::System& system, Recipe recipe) {
+std::vector<std::uint32_t> controlsOf(const model::Config& m, const ir::System& system,
+                                      Recipe recipe) {
   reduce::Variables chosen =
       variablesIn(system, {"kubelet.worker.round", "kubelet.worker.pending", "kubelet.worker.fresh",
                            "manager.writer.awaiting"});
@@ -68,7 +70,8 @@ reduce::Variables blurredFields(const ir::System& system, Names copies) {
   reduce::Variables fields = variablesIn(system, copies);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const std::string& name = system.variables[i].name;
-    if ((needsReady && name.ends_with("status.ready")) || (needsPhase && name.ends_with("status.phase")))
+    if ((needsReady && name.ends_with("status.ready")) ||
+        (needsPhase && name.ends_with("status.phase")))
       fields.reset(i);
   }
   return fields;
@@ -92,7 +95,7 @@ std::vector<reduce::Questions> questionsOf(const model::Model& model, const ir::
   std::vector<reduce::Questions> questions;
   for (const model::Step& step : model.steps()) {
     questions.push_back(startsWithAny(step.name, {"writer.wake", "writer.periodic"}) ? beginning
-                        : step.actor == model::actor::writer ? writing
+                        : step.actor == model::actor::writer                         ? writing
                                                              : reduce::Questions{none, none});
   }
   return questions;
@@ -107,13 +110,16 @@ ir::NodeId isBelow(ir::System& system, std::string_view name, auto limit) {
 
 /// The delays that real kubelets are seen to have stay: of a terminal status, of the news of a
 /// deletion, and before 1.22 of the worker.
-ir::NodeId eagerWhere(const model::Config& m, std::string_view step, ir::System& system, const reduce::Reductions& used) {
+ir::NodeId eagerWhere(const model::Config& m, std::string_view step, ir::System& system,
+                      const reduce::Reductions& used) {
   const bool staged = m.has(model::Switch::workerStages);
   if (used.contains(Reduction::mergedSteps)) {
-    if (step == "writer.get") return isBelow(system, "manager.writer.status.phase", model::Phase::Succeeded);
+    if (step == "writer.get")
+      return isBelow(system, "manager.writer.status.phase", model::Phase::Succeeded);
     if (step == "worker.report") return staged ? ir::always : ir::never;
-    if (startsWithAny(step, {"writer.patch", "pleg.relist", "worker.start[", "worker.report-stopped",
-                             "probe.readiness-announce", "probe.startup-announce"}))
+    if (startsWithAny(step,
+                      {"writer.patch", "pleg.relist", "worker.start[", "worker.report-stopped",
+                       "probe.readiness-announce", "probe.startup-announce"}))
       return ir::always;
   }
   if (!used.contains(Reduction::resyncOnly)) return ir::never;
@@ -121,7 +127,8 @@ ir::NodeId eagerWhere(const model::Config& m, std::string_view step, ir::System&
   return step == "loop.dispatch" && staged ? ir::always : ir::never;
 }
 
-std::vector<reduce::Pace> pacesOf(const model::Model& model, ir::System& system, const reduce::Reductions& used) {
+std::vector<reduce::Pace> pacesOf(const model::Model& model, ir::System& system,
+                                  const reduce::Reductions& used) {
   std::vector<reduce::Pace> paces;
   for (const model::Step& step : model.steps())
     paces.push_back({eagerWhere(model.config(), step.name, system, used), step.fault.has_value()});
@@ -177,11 +184,13 @@ Reduced reduced(const model::Model& model, ir::System system, Recipe recipe,
 std::vector<reduce::Group> faultsApart(const model::Model& model) {
   std::vector<reduce::Group> groups(model::faultTable().size());
   for (std::uint32_t i = 0; i < model.steps().size(); ++i) {
-    if (const auto& fault = model.steps()[i].fault) groups[static_cast<std::size_t>(*fault)].push_back(i);
+    if (const auto& fault = model.steps()[i].fault)
+      groups[static_cast<std::size_t>(*fault)].push_back(i);
   }
   std::erase(groups, reduce::Group());
   const ir::System& system = model.system();
-  if (!reduce::happenOnce(system, groups, system.expressions[model.before().spent.faults.id()].a)) return {};
+  if (!reduce::happenOnce(system, groups, system.expressions[model.before().spent.faults.id()].a))
+    return {};
   return groups;
 }
 

@@ -10,10 +10,10 @@ namespace podproof::check {
 
 /// Which reductions to apply together.
 enum class Recipe : std::uint8_t {
-  quick,     // exact, and cheap to apply; it keeps which steps can happen
-  exact,     // exact for the goals
-  adding,    // has every run of the model, and more; its actions come in several ways
-  hurried,   // has only some runs of the model
+  quick,    // exact, and cheap to apply; it keeps which steps can happen
+  exact,    // exact for the goals
+  adding,   // has every run of the model, and more; its actions come in several ways
+  hurried,  // has only some runs of the model
 };
 
 struct Reduced {

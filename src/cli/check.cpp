@@ -205,7 +205,7 @@ const Registration registration(
      clusterOptions(targetOptions(limitOptions(
          {{"--engine", "explicit|z3|random",
            "Search all states (default), all runs up to a depth, or random runs"},
-          {"--depth", "N", "Look only at runs of up to N steps (z3's default: 20; random's: 200)"},
+          {"--depth", "N", "Look only at runs of up to N steps (z3's default: 32; random's: 200)"},
           {"--runs", "N", "How many random runs (default: 100000)"},
           {"--seed", "N", "Which random runs (default: 1)"},
           {"--out", "DIR", "Write each trace there as ITF JSON"},

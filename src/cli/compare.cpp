@@ -50,7 +50,8 @@ std::vector<Target> targetsOn(const Arguments& arguments, const compare::Sides& 
 }
 
 compare::Subject subjectOf(const Arguments& arguments, const Target& target) {
-  compare::Subject subject{target.job.scenario, target.job.config, target.ladder, target.needed, target.job.without};
+  compare::Subject subject{target.job.scenario, target.job.config, target.ladder, target.needed,
+                           target.job.without};
   if (target.ladder.empty()) subject.ladder = {target.job.config.bounds};
   // Unlike `check`, it stops widening at one restart and one fault: the causes need time too.
   std::erase_if(subject.ladder, [&](const model::Bounds& bounds) {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "check/passes.hpp"
-#include "report/text.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
+#include "report/text.hpp"
 #include "smt/bounded.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -29,7 +29,8 @@ check::Job jobToExport(const Arguments& arguments) {
   check::Job job = target.job;
   // The narrowest bounds in which the faults that are named can happen.
   const bool takesFault = arguments.has("--faults") && !arguments.has("--max-faults");
-  if (!target.ladder.empty()) job.config.bounds = target.ladder[std::min<std::size_t>(takesFault ? 1 : 0, target.needed)];
+  if (!target.ladder.empty())
+    job.config.bounds = target.ladder[std::min<std::size_t>(takesFault ? 1 : 0, target.needed)];
   if (!arguments.has("--reduce")) job.without = reduce::allReductions();
   return job;
 }
@@ -38,8 +39,7 @@ exporting::Remarks remarksOn(const check::Job& job, const reduce::Reductions& us
   exporting::Remarks remarks{
       fmt::format("podproof's model of {}, on {}", job.scenario, job.config.cluster.describe()),
       "pod: " + job.config.pod.describe(), "bounds: " + job.config.bounds.describe(),
-      report::reductionsText(used),
-      "A goal is the violation of a property, or else a witness."};
+      report::reductionsText(used), "A goal is the violation of a property, or else a witness."};
   for (const model::Property* property : job.properties)
     remarks.push_back(fmt::format("{}: {}", property->name, property->meaning));
   return remarks;
@@ -72,8 +72,7 @@ const Registration registration(
     {"export", "Print the model of a scenario or manifest for SPIN, Rumur or an SMT solver",
      clusterOptions(targetOptions({{"--format", "promela|murphi|smt2", "The language", false, true},
                                    {"--pod", "N", "Which of several pods (default: 1)"},
-                                   {"--reduce", "",
-                                    "Apply the exact reductions (default: none)"},
+                                   {"--reduce", "", "Apply the exact reductions (default: none)"},
                                    {"--depth", "N", "For smt2: the longest run (default: 20)"}})),
      exportCommand});
 

@@ -2,16 +2,16 @@
 
 #include <nlohmann/json.hpp>
 
-#include "check/lifecycle.hpp"
 #include <filesystem>
+#include "check/lifecycle.hpp"
 
-#include "report/text.hpp"
-#include "scenario/scenario.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
 #include "graph/diagram.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
+#include "report/text.hpp"
+#include "scenario/scenario.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"
 
@@ -66,13 +66,15 @@ graph::Diagram::Edge edgeOf(const std::pair<std::string, std::string>& ends,
 /// A file that is named like a picture gets that kind of picture, or nothing.
 std::string formatFrom(const Arguments& arguments) {
   const std::vector<std::string> formats{"dot", "svg", "png", "pdf"};
-  const std::set<std::string> pictures{"svg", "png",  "pdf", "jpg", "jpeg", "gif",
-                                       "bmp", "webp", "tif", "tiff", "eps", "ps"};
+  const std::set<std::string> pictures{"svg", "png",  "pdf", "jpg",  "jpeg", "gif",
+                                       "bmp", "webp", "tif", "tiff", "eps",  "ps"};
   std::string ending = std::filesystem::path(arguments.text("--out")).extension().string();
-  std::ranges::transform(ending.erase(0, 1), ending.begin(), [](unsigned char c) { return std::tolower(c); });
+  std::ranges::transform(ending.erase(0, 1), ending.begin(),
+                         [](unsigned char c) { return std::tolower(c); });
   std::string format = arguments.text("--format", pictures.contains(ending) ? ending : "dot");
   if (std::ranges::count(formats, format) == 0)
-    within(arguments.has("--format") ? "--format" : "--out", [&] { throwUnknown("format", format, formats); });
+    within(arguments.has("--format") ? "--format" : "--out",
+           [&] { throwUnknown("format", format, formats); });
   if (pictures.contains(ending) && format != ending)
     throw InputError("--out: a ." + ending + " file cannot hold the format " + format);
   return format;
@@ -100,11 +102,11 @@ Exit graphCommand(const Arguments& arguments) {
     return Exit::inconclusive;
   }
 
-  graph::Diagram diagram{{"What the API shows of a pod on " + arguments.cluster().describe(),
-                          jobs.front().config.bounds.describe(),
-                          report::reductionsText(lifecycle.reductions),
-                          "red: breaks a guarantee; dashed: breaks an assumption"},
-                         lifecycle.initial};
+  graph::Diagram diagram{
+      {"What the API shows of a pod on " + arguments.cluster().describe(),
+       jobs.front().config.bounds.describe(), report::reductionsText(lifecycle.reductions),
+       "red: breaks a guarantee; dashed: breaks an assumption"},
+      lifecycle.initial};
   report::Json json = report::header(arguments.cluster());
   json.update({{"states", lifecycle.states},
                {"bounds", scenario::toJson(jobs.front().config.bounds)},
@@ -129,7 +131,8 @@ Exit graphCommand(const Arguments& arguments) {
 const Registration registration(
     {"graph", "Draw the lifecycle that the API shows, with the forbidden edges marked",
      clusterOptions(targetOptions(limitOptions(
-         {{"--format", "dot|svg|png|pdf", "The drawing's format (default: by the name of --out, or dot)"},
+         {{"--format", "dot|svg|png|pdf",
+           "The drawing's format (default: by the name of --out, or dot)"},
           {"--detail", "phase|ready|full", "What tells two states apart (default: phase)"},
           {"--out", "FILE", "Write the drawing there"},
           jsonOption()}))),

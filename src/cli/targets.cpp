@@ -41,8 +41,8 @@ void addScenario(const Arguments& arguments, const scenario::Scenario& scenario,
   Bounds bounds = scenario.bounds;
   adjustBounds(arguments, bounds);
   for (const model::PodShape& pod : scenario.pods) {
-    targets.push_back(
-        {jobFrom(arguments, scenario.name, {arguments.cluster(), pod, bounds}, scenario.properties, scenario.without)});
+    targets.push_back({jobFrom(arguments, scenario.name, {arguments.cluster(), pod, bounds},
+                               scenario.properties, scenario.without)});
   }
 }
 
@@ -74,8 +74,7 @@ Target manifestTarget(const Arguments& arguments, const scenario::Workload& work
                          target.ladder.back().restarts == bounds.restarts &&
                          target.ladder.back().totalFaults == bounds.totalFaults;
     if (!repeats) target.ladder.push_back(bounds);
-    if (faults == 1 && restarts == 1)
-      target.needed = target.ladder.size() - 1;
+    if (faults == 1 && restarts == 1) target.needed = target.ladder.size() - 1;
   }
   return target;
 }

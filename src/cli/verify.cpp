@@ -20,8 +20,12 @@ namespace {
 using check::Verdict;
 using Status = JunitCase::Status;
 
-check::Job jobOf(const scenario::Scenario& scenario, const scenario::Expectation& expectation, const model::PodShape& pod) {
-  return {scenario.name, {expectation.cluster, pod, scenario.bounds}, check::propertiesNamed(scenario.properties), scenario.without};
+check::Job jobOf(const scenario::Scenario& scenario, const scenario::Expectation& expectation,
+                 const model::PodShape& pod) {
+  return {scenario.name,
+          {expectation.cluster, pod, scenario.bounds},
+          check::propertiesNamed(scenario.properties),
+          scenario.without};
 }
 
 class Verifier {
@@ -47,8 +51,9 @@ class Verifier {
       }
     }
     running_ = std::async(std::launch::async, [threads, tasks = std::move(tasks)]() mutable {
-      search::inParallel(threads, 0, tasks.size(), [](unsigned) { return true; },
-                         [&](unsigned, std::size_t task) { tasks[task](); });
+      search::inParallel(
+          threads, 0, tasks.size(), [](unsigned) { return true; },
+          [&](unsigned, std::size_t task) { tasks[task](); });
     });
   }
 
@@ -90,7 +95,8 @@ class Verifier {
                       test.status == Status::passed   ? "ok"
                       : test.status == Status::failed ? "FAIL"
                                                       : "open",
-                      printable(scenario.name), outcome, withCommas(states), test.name, scenario.bounds.describe(), test.details));
+                      printable(scenario.name), outcome, withCommas(states), test.name,
+                      scenario.bounds.describe(), test.details));
     }
     tests_.push_back(std::move(test));
   }
@@ -150,7 +156,8 @@ class Verifier {
       if (run.cutoff != ir::Cutoff::memory) return run;
       running_.wait();
     }
-    return check::runJob(job, check::Engine::explicitStates, Progress(limits_, job.scenario).limits());
+    return check::runJob(job, check::Engine::explicitStates,
+                         Progress(limits_, job.scenario).limits());
   }
 
   std::deque<std::future<check::Run>> ahead_;

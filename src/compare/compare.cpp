@@ -13,7 +13,8 @@ using Machines = std::array<Machine, 2>;
 
 /// The sequences of one pod that only one side shows, each in the first view that tells.
 std::vector<Difference> differencesOf(const Sides& sides, const model::Config& config,
-                                      const reduce::Reductions& without, const ir::Limits& limits, Effort& effort) {
+                                      const reduce::Reductions& without, const ir::Limits& limits,
+                                      Effort& effort) {
   const ir::Keeping keeping(limits);
   std::array<model::Config, 2> configs{config, config};
   Machines whole;

@@ -132,7 +132,8 @@ Count noteFaults(ir::System& system, const model::Model& model) {
 
 }  // namespace
 
-Machine watch(const model::Model& model, const reduce::Reductions& without, const ir::Limits& limits, Effort& effort) {
+Machine watch(const model::Model& model, const reduce::Reductions& without,
+              const ir::Limits& limits, Effort& effort) {
   ir::System system = model.system();
   {
     // As a goal, the view keeps its variables in the slice and gets their new ids.
@@ -177,7 +178,8 @@ Runs runsShowing(const model::Model& model, const View& view, const Sequence& se
     for (ir::Action& action : system.actions)
       action.guard = system.expressions.both(action.guard, (!done).id());
   }
-  const ir::Outcome outcome = search::explore(check::reduced(model, std::move(system), check::Recipe::quick).system, limits);
+  const ir::Outcome outcome = search::explore(
+      check::reduced(model, std::move(system), check::Recipe::quick).system, limits);
   stopAt(outcome.cutoff);
 
   Runs runs{outcome.findings[0].path};

@@ -14,7 +14,8 @@ struct Effort {
 };
 
 /// Every state, labelled with the whole view.
-Machine watch(const model::Model& model, const reduce::Reductions& without, const ir::Limits& limits, Effort& effort);
+Machine watch(const model::Model& model, const reduce::Reductions& without,
+              const ir::Limits& limits, Effort& effort);
 
 /// Shortest runs that show a sequence. All are empty if the model cannot show it.
 struct Runs {

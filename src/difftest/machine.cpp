@@ -73,11 +73,14 @@ Machine machineOf(const model::Config& config, bool hurried, const ir::Limits& l
       transition.after = made.after;
       forgetFinishedSend(transition.before);
       forgetFinishedSend(transition.after);
-      system.goals.push_back({"", ir::Goal::Kind::observed, system.expressions.both(system.actions[step].guard, made.made.id()),
+      system.goals.push_back({"", ir::Goal::Kind::observed,
+                              system.expressions.both(system.actions[step].guard, made.made.id()),
                               ir::flatten(transition)});
     }
   }
-  search::Observed observed = search::observe(check::reduced(model, system, hurried ? check::Recipe::hurried : check::Recipe::exact).system, limits);
+  search::Observed observed = search::observe(
+      check::reduced(model, system, hurried ? check::Recipe::hurried : check::Recipe::exact).system,
+      limits);
   Machine machine{{}, {}, std::move(observed.rows), observed.states, observed.cutoff};
   if (machine.cutoff != ir::Cutoff::none) return {{}, {}, {}, observed.states, observed.cutoff};
 

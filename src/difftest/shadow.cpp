@@ -114,8 +114,7 @@ class Shadowing {
     const auto version = versions_.find(ir::flatten(made.call.pod.status));
     if (real.pod && made.call.hasPod.value() && version != versions_.end())
       real.pod->status = version->second;
-    const bool begins =
-        kind == CallKind::wake || kind == CallKind::periodic;
+    const bool begins = kind == CallKind::wake || kind == CallKind::periodic;
     if (!begins || !request_) send(real);
   }
 

@@ -9,7 +9,7 @@ namespace {
 
 using model::Fault;
 
-constexpr std::size_t mostBytesKept = std::size_t{1} << 30U;
+constexpr std::size_t mostBytesKept = std::size_t{512} << 20U;
 
 /// About what a tracker keeps: each step has a term for each variable, and both grow with the pod.
 std::size_t bytesFor(const model::PodShape& pod) {
@@ -169,7 +169,8 @@ std::set<Fault> allFaults() {
 }
 
 std::shared_ptr<Tracker> Explainer::trackerFor(const model::Config& config, std::size_t room) {
-  const std::string key = join({config.cluster.describe(), config.pod.describe(), config.bounds.describe()}, "\n");
+  const std::string key =
+      join({config.cluster.describe(), config.pod.describe(), config.bounds.describe()}, "\n");
   const std::lock_guard lock(mutex_);
   if (const auto found = trackers_.find(key); found != trackers_.end()) return found->second;
   if (kept_ > room) {
@@ -186,18 +187,20 @@ Explanation Explainer::explain(const History& history, const model::Cluster& clu
   const model::Config& config = explanation.config;
   if (history.sightings.size() > 1) explanation.event = history.sightings[1].event;
   if (history.shape.containers.size() > model::mostContainers) {
-    explanation.obstacle = "the pod has " + counted(history.shape.containers.size(), "container") + ", and the model takes at most " + std::to_string(model::mostContainers);
+    explanation.obstacle = "the pod has " + counted(history.shape.containers.size(), "container") +
+                           ", and the model takes at most " + std::to_string(model::mostContainers);
     return explanation;
   }
 
-  // A quarter is for the models. The matcher's own lists take a third as much as its store.
+  // The matcher's own lists take about a quarter as much as its store.
+  const std::size_t room = std::min(limits.bytes() / 4, mostBytesKept);
   ir::Limits share = limits;
-  share.memory = limits.bytes() / std::max(limits.threads, 1U) / 16 * 9;
+  share.memory = (limits.bytes() - room) / std::max(limits.threads, 1U) / 5 * 4;
   std::shared_ptr<const Tracker::Result> result;
   try {
     const ir::Keeping keeping(limits);
     ir::checkpoint();
-    result = trackerFor(config, std::min(limits.bytes() / 4, mostBytesKept))->follow(history.sightings, options_.extraFaults, share);
+    result = trackerFor(config, room)->follow(history.sightings, options_.extraFaults, share);
   } catch (const ir::CutOff& cut) {
     explanation.cutoff = cut.cause;
     return explanation;

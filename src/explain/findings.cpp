@@ -28,10 +28,12 @@ using Clock = ir::Limits::Clock;
 using Item = std::pair<std::size_t, std::size_t>;
 
 /// With little time the likeliest come first: the newest releases, and the simplest pods.
-std::vector<Item> itemsOf(const std::vector<History>& histories, const std::vector<model::Cluster>& clusters) {
+std::vector<Item> itemsOf(const std::vector<History>& histories,
+                          const std::vector<model::Cluster>& clusters) {
   std::vector<std::size_t> pods(histories.size());
   std::iota(pods.begin(), pods.end(), 0);
-  std::ranges::stable_sort(pods, {}, [&](std::size_t pod) { return histories[pod].shape.containers.size(); });
+  std::ranges::stable_sort(pods, {},
+                           [&](std::size_t pod) { return histories[pod].shape.containers.size(); });
   std::vector<Item> items;
   for (std::size_t cluster = clusters.size(); cluster-- > 0;) {
     if (cluster > 0 && sameSwitches(clusters[cluster], clusters[cluster - 1])) continue;
@@ -44,9 +46,11 @@ void note(Findings& findings, const Item& item, Explanation explanation) {
   const std::vector<model::Cluster>& clusters = findings.clusters;
   const std::size_t cluster = item.second;
   PodFinding& pod = findings.pods[item.first];
-  for (std::size_t same = cluster; same < clusters.size() && sameSwitches(clusters[same], clusters[cluster]); ++same)
+  for (std::size_t same = cluster;
+       same < clusters.size() && sameSwitches(clusters[same], clusters[cluster]); ++same)
     pod.verdicts[same] = explanation.verdict;
-  if (pod.cluster == clusters.size() || rank(explanation, cluster) > rank(pod.explanation, pod.cluster)) {
+  if (pod.cluster == clusters.size() ||
+      rank(explanation, cluster) > rank(pod.explanation, pod.cluster)) {
     pod.explanation = std::move(explanation);
     pod.cluster = cluster;
   }
@@ -72,7 +76,8 @@ Findings explainAll(const std::vector<History>& histories,
                     ir::Limits limits) {
   Findings findings{clusters, options};
   for (const History& history : histories)
-    findings.pods.push_back({&history, std::vector(clusters.size(), Verdict::inconclusive), {}, clusters.size()});
+    findings.pods.push_back(
+        {&history, std::vector(clusters.size(), Verdict::inconclusive), {}, clusters.size()});
   limits.threads = search::threadCount(limits.threads);
 
   Explainer explainer(options);
@@ -80,19 +85,25 @@ Findings explainAll(const std::vector<History>& histories,
   std::size_t states = 0;
   // Each item gets a turn, and those that it was too short for a longer one, so none starves.
   std::vector<Item> open = itemsOf(histories, clusters);
-  for (Clock::duration turn = (limits.deadline - Clock::now()) / 16; !open.empty(); turn = std::min(turn, Clock::duration::max() / 4) * 4) {
+  for (Clock::duration turn = (limits.deadline - Clock::now()) / 16; !open.empty();
+       turn = std::min(turn, Clock::duration::max() / 4) * 4) {
     std::vector<bool> unfinished(open.size());
-    search::inParallel(limits.threads, 0, open.size(), [](unsigned) { return true; }, [&](unsigned thread, std::size_t i) {
-      ir::Limits own = limits;
-      const Clock::time_point now = Clock::now();
-      if (open.size() > limits.threads && turn < limits.deadline - now) own.deadline = now + turn;
-      Explanation explanation = explainer.explain(histories[open[i].first], clusters[open[i].second], own);
-      const std::lock_guard lock(mutex);
-      states += explanation.states;
-      if (thread == 0 && limits.progress) limits.progress(i + 1, states);
-      unfinished[i] = explanation.cutoff == ir::Cutoff::time && limits.expired() == ir::Cutoff::none;
-      if (!unfinished[i]) note(findings, open[i], std::move(explanation));
-    });
+    search::inParallel(
+        limits.threads, 0, open.size(), [](unsigned) { return true; },
+        [&](unsigned thread, std::size_t i) {
+          ir::Limits own = limits;
+          const Clock::time_point now = Clock::now();
+          if (open.size() > limits.threads && turn < limits.deadline - now)
+            own.deadline = now + turn;
+          Explanation explanation =
+              explainer.explain(histories[open[i].first], clusters[open[i].second], own);
+          const std::lock_guard lock(mutex);
+          states += explanation.states;
+          if (thread == 0 && limits.progress) limits.progress(i + 1, states);
+          unfinished[i] =
+              explanation.cutoff == ir::Cutoff::time && limits.expired() == ir::Cutoff::none;
+          if (!unfinished[i]) note(findings, open[i], std::move(explanation));
+        });
     std::vector<Item> again;
     for (std::size_t i = 0; i < open.size(); ++i) {
       if (unfinished[i]) again.push_back(open[i]);

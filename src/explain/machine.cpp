@@ -1,6 +1,7 @@
 #include "explain/machine.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "reduce/blur.hpp"
 
@@ -13,7 +14,8 @@ check::Reduced reducedFor(const model::Model& model, check::Recipe recipe) {
   {
     const ir::Tracing tracing(system.expressions);
     const model::Api& api = model.before().api;
-    system.goals.push_back({"", ir::Goal::Kind::observed, api.present().id(), ir::flatten(api.status)});
+    system.goals.push_back(
+        {"", ir::Goal::Kind::observed, api.present().id(), ir::flatten(api.status)});
     system.goals.back().onAction.push_back(api.life.id());
   }
   // Every field is watched, and a hurried search is too small to pay for the thorough analysis.
@@ -63,6 +65,7 @@ Machine::Machine(check::Reduced reduced, const std::shared_ptr<const model::Mode
     const auto restartsOf = [&](const auto& holder) {
       return variableOf(holder.containers[i].restarts);
     };
+    const auto idOf = [&](const auto& holder) { return variableOf(holder.containers[i].instance); };
     const model::Worker& worker = s.kubelet.worker;
     counters_.push_back(
         {variableOf(s.api.status.containers[i].instance),
@@ -72,9 +75,16 @@ Machine::Machine(check::Reduced reduced, const std::shared_ptr<const model::Mode
           restartsIn(s.manager.writer.status), restartsIn(s.kubelet.informer.pod.status),
           restartsIn(worker.next.status), restartsIn(worker.pod.status), restartsOf(worker.seen),
           restartsOf(worker.plan), restartsOf(s.node.runtime),
-          variableOf(s.node.containers[i].logged)}});
+          variableOf(s.node.containers[i].logged)},
+         {idOf(s.node), idOf(s.node.runtime), idOf(worker.seen), idOf(s.api.status),
+          idOf(s.manager.cache.status), idOf(s.manager.writer.status),
+          idOf(s.kubelet.informer.pod.status), idOf(worker.next.status), idOf(worker.pod.status)}});
   }
   visible_ = patternOf(everything).mask;
+  ids_ = {std::vector<Word>(words()), std::vector<Word>(words())};
+  for (const Counters& container : counters_) {
+    for (const std::size_t variable : container.ids) require(ids_, variable, 0);
+  }
   for (const model::Step& step : model_->steps())
     takesSnapshot_.push_back(step.name == "writer.wake" || step.name == "writer.periodic");
 }
@@ -124,7 +134,8 @@ void Machine::require(Pattern& pattern, std::size_t variable, ir::Value value) c
   if (value >= (place ? system_.variables[*place].size : 1)) {
     pattern.impossible = pattern.impossible.value_or(variable);
   } else if (place) {
-    layout_.write(pattern.mask.data(), *place, static_cast<ir::Value>((1U << layout_[*place].width) - 1));
+    layout_.write(pattern.mask.data(), *place,
+                  static_cast<ir::Value>((1U << layout_[*place].width) - 1));
     layout_.write(pattern.value.data(), *place, value);
   }
 }
@@ -173,6 +184,29 @@ void Machine::shiftCounts(Word* row, std::size_t container, int shift) const {
     const int count = read(row, variable);
     if (place && count > 0)
       layout_.write(row, *place, static_cast<ir::Value>(std::max(count - shift, 1)));
+  }
+}
+
+void Machine::renameIds(const Word* parent, Word* row) const {
+  Word changed = 0;
+  for (std::size_t i = 0; i < ids_.mask.size(); ++i) changed |= (parent[i] ^ row[i]) & ids_.mask[i];
+  if (changed == 0) return;
+  for (const Counters& container : counters_) {
+    const int newest = read(row, container.ids.front());
+    if (newest == 0) continue;
+    const auto ageOf = [&](int id) { return (newest - id + countLimit) % countLimit; };
+    unsigned ages = 0;
+    for (const std::size_t variable : container.ids) {
+      if (const int id = read(row, variable); id != 0) ages |= 1U << ageOf(id);
+    }
+    // An age that is in use keeps its place, and so does the next.
+    const unsigned kept = ages | ages << 1U;
+    for (const std::size_t variable : container.ids) {
+      const int id = read(row, variable);
+      if (id == 0) continue;
+      const int age = std::popcount(kept & ((1U << ageOf(id)) - 1));
+      layout_.write(row, places_[variable].value(), static_cast<ir::Value>(countLimit - age));
+    }
   }
 }
 

@@ -65,9 +65,14 @@ class Machine {
     std::size_t recorded;
     /// Every copy of its restart count.
     std::vector<std::size_t> all;
+    /// Every copy of its ID; the first is the newest.
+    std::vector<std::size_t> ids;
   };
   const Counters& counters(std::size_t container) const { return counters_[container]; }
   void shiftCounts(Word* row, std::size_t container, int shift) const;
+  /// Steps only compare IDs, make the next one, and go back by one. So what matters of each is its
+  /// order, and whether it follows another directly; this keeps just that.
+  void renameIds(const Word* parent, Word* row) const;
   bool isSending(const Word* row) const;
   /// True of the states in which a write of the snapshot would show the sighting's containers.
   Pattern snapshotOf(const Sighting& sighting) const;
@@ -94,6 +99,8 @@ class Machine {
   Moves ordinary_;
   Moves faults_;
   std::vector<Word> visible_;
+  /// The bits of all IDs.
+  Pattern ids_;
   std::vector<Counters> counters_;
   std::vector<bool> takesSnapshot_;
 };

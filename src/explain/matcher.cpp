@@ -215,6 +215,7 @@ class Matcher {
       const int shift = sightings_[at].containers[i].shift;
       if (shift != 0) machine_.shiftCounts(&rows_[rows_.size() - words_], i, shift);
     }
+    machine_.renameIds(store_[origin.parent], &rows_[rows_.size() - words_]);
     rows_.push_back(at);
     origins_.push_back(origin);
   }
@@ -275,8 +276,13 @@ class Matcher {
   }
 
   Match result() const {
-    Match match{
-        furthest_, {}, {}, {}, store_.size(), furthest_ == last_ ? ir::Cutoff::none : cutoff_, furthest_ == last_};
+    Match match{furthest_,
+                {},
+                {},
+                {},
+                store_.size(),
+                furthest_ == last_ ? ir::Cutoff::none : cutoff_,
+                furthest_ == last_};
     for (StateId id = best_; id != 0; id = originOf_[id].parent) {
       match.steps.push_back(originOf_[id].step);
       match.standing.push_back(static_cast<std::uint32_t>(sightingOf(originOf_[id].parent)));

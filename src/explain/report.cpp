@@ -58,7 +58,8 @@ check::Story storyOf(const Explanation& explanation) {
 
 std::vector<std::string> faultsTried(const Explanation& explanation) {
   std::vector<std::string> names;
-  for (const auto& [fault, budget] : explanation.config.bounds.faults) names.emplace_back(nameOf(fault));
+  for (const auto& [fault, budget] : explanation.config.bounds.faults)
+    names.emplace_back(nameOf(fault));
   return names;
 }
 
@@ -73,7 +74,8 @@ std::string failureText(const Findings& findings, const Explanation& explanation
   std::string text = explanation.lastMatched == 0
                          ? ""
                          : fmt::format("  matched up to event {}\n", explanation.lastMatched);
-  if (!explanation.shown.empty()) text += fmt::format("  event {} shows: {}\n", explanation.event, printable(explanation.shown));
+  if (!explanation.shown.empty())
+    text += fmt::format("  event {} shows: {}\n", explanation.event, printable(explanation.shown));
   if (explanation.verdict == Verdict::inconclusive) {
     if (!explanation.obstacle.empty()) return text + "  " + explanation.obstacle + "\n";
     return text + fmt::format("  the search for it was cut off ({}) after {}\n",
@@ -87,11 +89,11 @@ std::string failureText(const Findings& findings, const Explanation& explanation
                                                      field, observed, modelled)) +
             "\n";
   }
-  return text +
-         fmt::format("  tried: up to {} more within {} changes before it, of {}\n"
-                     "  and no restart that the kubelet sees more than {} changes early\n",
-                     counted(static_cast<std::uint64_t>(findings.options.extraFaults), "fault"),
-                     faultWindow, join(faultsTried(explanation), ", "), restartWindow);
+  return text + fmt::format(
+                    "  tried: up to {} more within {} changes before it, of {}\n"
+                    "  and no restart that the kubelet sees more than {} changes early\n",
+                    counted(static_cast<std::uint64_t>(findings.options.extraFaults), "fault"),
+                    faultWindow, join(faultsTried(explanation), ", "), restartWindow);
 }
 
 std::string headline(const PodFinding& pod) {
@@ -149,7 +151,9 @@ Json podJson(const Findings& findings, const PodFinding& pod, bool steps) {
     if (!explanation.obstacle.empty()) json["obstacle"] = explanation.obstacle;
     return json;
   }
-  json.update({{"faultsTried", faultsTried(explanation)}, {"couldShow", explanation.couldShow}, {"differences", Json::array()}});
+  json.update({{"faultsTried", faultsTried(explanation)},
+               {"couldShow", explanation.couldShow},
+               {"differences", Json::array()}});
   for (const auto& [field, observed, modelled] : explanation.differences) {
     json["differences"].push_back({{"field", field}, {"observed", observed}, {"model", modelled}});
   }
@@ -205,7 +209,9 @@ std::string toJson(const Findings& findings, bool steps) {
                          {"releases", releasesOf(findings, findings.having(Verdict::explained))},
                          {"undecidedReleases",
                           releasesOf(findings, findings.having(Verdict::inconclusive))}};
-  json.update({{"maxFaults", findings.options.extraFaults}, {"reductions", reduce::namesOf(reductionsOf(findings))}, {"pods", Json::array()}});
+  json.update({{"maxFaults", findings.options.extraFaults},
+               {"reductions", reduce::namesOf(reductionsOf(findings))},
+               {"pods", Json::array()}});
   for (const PodFinding& pod : findings.pods) json["pods"].push_back(podJson(findings, pod, steps));
   return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }

@@ -29,7 +29,8 @@ std::shared_ptr<const Machine> Tracker::machineFor(Recipe recipe) {
   return machine;
 }
 
-/// The hurried search loses runs, so where it ends one with more runs than the model has to end too.
+/// The hurried search loses runs, so where it ends one with more runs than the model has to end
+/// too.
 void Tracker::confirm(Result& result, const std::vector<Sighting>& sightings, int extraFaults,
                       const ir::Limits& limits) {
   const auto search = [&](const Machine& machine, const std::vector<Sighting>& wanted) {
@@ -43,7 +44,9 @@ void Tracker::confirm(Result& result, const std::vector<Sighting>& sightings, in
   if (loose.cutoff != ir::Cutoff::none || loose.reached <= result.match.reached) return;
 
   const std::shared_ptr<const Machine> exact = machineFor(Recipe::exact);
-  Match found = search(*exact, {sightings.begin(), sightings.begin() + static_cast<std::ptrdiff_t>(loose.reached) + 1});
+  Match found = search(
+      *exact,
+      {sightings.begin(), sightings.begin() + static_cast<std::ptrdiff_t>(loose.reached) + 1});
   if (found.reached <= result.match.reached) return;
   result.match = std::move(found);
   result.machine = exact;
@@ -75,7 +78,9 @@ std::shared_ptr<const Tracker::Result> Tracker::follow(const std::vector<Sightin
   }
   if (found.cutoff == ir::Cutoff::none) {
     const std::lock_guard lock(remembering_);
-    results_.emplace(found.reached + 1 == ends.size() ? key + "$" : key.substr(0, ends[found.reached + 1]), result);
+    results_.emplace(
+        found.reached + 1 == ends.size() ? key + "$" : key.substr(0, ends[found.reached + 1]),
+        result);
   }
   return result;
 }

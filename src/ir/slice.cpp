@@ -36,8 +36,8 @@ System restricted(const System& system, const std::vector<ValueSet>& values) {
   const std::vector<NodeId> image = substitute(system, variables, out.expressions);
 
   for (const Action& action : system.actions) {
-    Action& copy =
-        out.actions.emplace_back(Action{action.name, image[action.guard], {}, action.fair, action.joined});
+    Action& copy = out.actions.emplace_back(
+        Action{action.name, image[action.guard], {}, action.fair, action.joined});
     for (const auto& [variable, value] : action.assignments) {
       const NodeId target = variables[variable];
       if (copy.guard == never || isConstant(target) || image[value] == target) continue;

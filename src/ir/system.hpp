@@ -42,9 +42,9 @@ struct Action {
 /// Something to search for: the opposite of a property, or a witness.
 struct Goal {
   enum class Kind : std::uint8_t {
-    state,  // a state where `condition` holds
-    step,   // an action i, taken in a state where `onAction[i]` holds
-    stuck,  // a fair run in which `condition` holds for ever from some point on
+    state,     // a state where `condition` holds
+    step,      // an action i, taken in a state where `onAction[i]` holds
+    stuck,     // a fair run in which `condition` holds for ever from some point on
     observed,  // nothing to reach: the values of `onAction`, in each state where `condition` holds
   };
 

@@ -192,10 +192,10 @@ Proof prove(const Request& request, const ir::Limits& limits) {
         task.part.subject = task.pod.describe();
         try {
           const ir::Keeping keeping(limits);
-          discharge(task.anySize ? anySizeObligation(request.cluster, task.pod)
-                                 : check::lifecycleObligation(
-                                       model::Model(unboundedConfig(request.cluster, task.pod)),
-                                       properties),
+          discharge(task.anySize
+                        ? anySizeObligation(request.cluster, task.pod)
+                        : check::lifecycleObligation(
+                              model::Model(unboundedConfig(request.cluster, task.pod)), properties),
                     request, limits, task);
         } catch (const ir::CutOff& cut) {
           task.cutoff = cut.cause;

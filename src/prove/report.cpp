@@ -63,7 +63,10 @@ std::string toText(const Proof& proof) {
 
 void addProof(report::Json& json, const Proof& proof) {
   using report::Json;
-  json.update({{"results", Json::array()}, {"pods", Json::array()}, {"leftOut", proof.leftOut}, {"reductions", reduce::namesOf(usedByProofs)}});
+  json.update({{"results", Json::array()},
+               {"pods", Json::array()},
+               {"leftOut", proof.leftOut},
+               {"reductions", reduce::namesOf(usedByProofs)}});
   if (proof.cutoff != ir::Cutoff::none) json["stoppedBy"] = nameOf(proof.cutoff);
   for (const Result& result : proof.results) {
     Json entry{{"property", result.name},

@@ -19,7 +19,8 @@ bool happenOnce(const ir::System& system, const std::vector<Group>& groups, std:
       const ir::Action& action = system.actions[i];
       if (!partial.canHold(action.guard)) continue;
       const auto next = std::ranges::find(action.assignments, spent, &ir::Assignment::variable);
-      const bool canLeaveZero = (partial.values(next == action.assignments.end() ? node : next->value) & 1U) != 0;
+      const bool canLeaveZero =
+          (partial.values(next == action.assignments.end() ? node : next->value) & 1U) != 0;
       if (grouped[i] ? action.fair || value != 0 || canLeaveZero : value != 0 && canLeaveZero)
         return false;
     }

@@ -160,7 +160,8 @@ class ControlGraph::Builder {
     for (const auto& [variable, value] : action.assignments) {
       if (const Control* control = controlOf_[variable]) {
         way.assigned |= control->mask;
-        way.values |= static_cast<Place>(std::countr_zero(partial_.values(value))) << control->shift;
+        way.values |= static_cast<Place>(std::countr_zero(partial_.values(value)))
+                      << control->shift;
       } else if (partial_.resolved(value) != nodes_[variable]) {
         way.flows.emplace_back(variable, graph_.sets.idOf(partial_.reads(value)));
       }

@@ -13,7 +13,8 @@ using Actions = std::vector<std::uint32_t>;
 
 /// Goes round the cycle until a state comes again. Before its step i, and at its end, each of
 /// `extra[i]` is taken if it changes the state.
-ir::Path closed(const ir::System& system, const ir::Path& lasso, const std::vector<Actions>& extra) {
+ir::Path closed(const ir::System& system, const ir::Path& lasso,
+                const std::vector<Actions>& extra) {
   const auto cycle = std::span(lasso.actions).subspan(lasso.loop.value_or(0));
   ir::Path path{{lasso.actions.data(), cycle.data()}};
   ir::Valuation state = ir::run(system, path.actions).back();

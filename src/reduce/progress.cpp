@@ -30,7 +30,8 @@ ir::System withoutPassingPlaces(ir::System system, const ControlGraph& graph) {
   using Actions = boost::dynamic_bitset<>;
   Actions fair(system.actions.size());
   for (std::size_t i = 0; i < fair.size(); ++i) {
-    const bool hasWays = system.actions[i].joined || (i + 1 < fair.size() && system.actions[i + 1].joined);
+    const bool hasWays =
+        system.actions[i].joined || (i + 1 < fair.size() && system.actions[i + 1].joined);
     fair[i] = system.actions[i].fair && !hasWays;
   }
 

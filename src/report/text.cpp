@@ -123,7 +123,8 @@ std::string verdictText(const check::Result& result, ir::Cutoff cutoff) {
   const std::string& verdict = nameOf(result.verdict);
   if (result.trace)
     return verdict + (witness ? ": reached in " : " in ") +
-           counted(result.trace->path.actions.size(), "step") + (result.shortest ? "" : ", or fewer");
+           counted(result.trace->path.actions.size(), "step") +
+           (result.shortest ? "" : ", or fewer");
   if (result.verdict == Verdict::holds) return verdict;
   if (result.verdict == Verdict::violated) return verdict + ": never reached";
   std::vector<std::string> parts;
@@ -173,7 +174,8 @@ std::string runText(const check::Run& run, const TracePaths& paths,
   for (std::size_t i = 0; i < run.results.size(); ++i) {
     const check::Result& result = run.results[i];
     text += fmt::format("  {:<11}{:<32} {:<23} ({})\n", nameOf(result.property->standing),
-                        result.property->name, verdictText(result, run.cutoff), result.bounds.inShort());
+                        result.property->name, verdictText(result, run.cutoff),
+                        result.bounds.inShort());
     if (!paths[i].empty()) text += fmt::format("  {:<44}{}\n", "", printable(paths[i]));
     if (result.trace && told(result)) stories += "\n" + traceText(result);
     untold = untold || (result.trace && result.verdict == Verdict::violated && !told(result));
@@ -246,7 +248,9 @@ JunitCase junitCase(const check::Run& run, const check::Result& result, bool mat
       fmt::format("{} [{}; {}]", result.property->name, config.cluster.describe(),
                   config.pod.describe()),
       JunitCase::Status::passed, verdict,
-      verdict + "\n" + (result.trace ? traceText(result) : "with " + result.bounds.describe() + "\n") + reductionsText(result.reductions)};
+      verdict + "\n" +
+          (result.trace ? traceText(result) : "with " + result.bounds.describe() + "\n") +
+          reductionsText(result.reductions)};
   if (result.verdict == Verdict::violated && matters) test.status = JunitCase::Status::failed;
   if (result.verdict == Verdict::inconclusive) test.status = JunitCase::Status::error;
   return test;

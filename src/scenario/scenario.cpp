@@ -61,7 +61,8 @@ PodShape readPod(const Value& value) {
   value.allowOnly({"restartPolicy", "containers", "readinessGate", "finalizer", "static", "owner"});
   PodShape pod{readEnum<Policy>(value["restartPolicy"], "restart policy")};
   if (value["containers"].items().size() > mostContainers)
-    value["containers"].fail("has more than " + std::to_string(mostContainers) + " containers, which is the model's limit");
+    value["containers"].fail("has more than " + std::to_string(mostContainers) +
+                             " containers, which is the model's limit");
   std::set<std::string> names;
   for (const Value& item : value["containers"].required().items()) {
     pod.containers.push_back(readContainer(item.required()));

@@ -4,8 +4,8 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "model/config.hpp"
-#include "scenario/document.hpp"
 #include "reduce/reductions.hpp"
+#include "scenario/document.hpp"
 
 namespace podproof::scenario {
 

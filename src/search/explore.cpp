@@ -73,7 +73,8 @@ ir::Outcome explore(const ir::System& original, const ir::Limits& limits) {
     } else if (space.exhausted() || outcome.cutoff == ir::Cutoff::states) {
       FairCycle cycle = findFairCycle(space, goal.condition);
       if (cycle.cutoff != ir::Cutoff::none) outcome.cutoff = cycle.cutoff;
-      outcome.findings[i].unreachable = cycle.entry == noState && cycle.cutoff == ir::Cutoff::none && space.exhausted();
+      outcome.findings[i].unreachable =
+          cycle.entry == noState && cycle.cutoff == ir::Cutoff::none && space.exhausted();
       nearest[i] = cycle.entry;
       ending = std::move(cycle.actions);
     }

@@ -139,13 +139,15 @@ class FairComponents {
   std::vector<std::uint32_t> cycleFrom(Vertex entry) const {
     std::vector<std::uint16_t> owed;
     owe(entry, owed);
+    std::erase_if(owed, [&](std::uint16_t action) { return !edgeOf(entry, action); });
     std::vector<std::uint32_t> walk;
     Vertex at = entry;
     const auto follow = [&](std::size_t edge) {
       walk.push_back(region_.actions[edge]);
       at = region_.edges.targets[edge];
-      std::erase_if(
-          owed, [&](std::uint16_t action) { return action == first_[walk.back()] || !edgeOf(at, action); });
+      std::erase_if(owed, [&](std::uint16_t action) {
+        return action == first_[walk.back()] || !edgeOf(at, action);
+      });
     };
     while (!owed.empty()) {
       const std::uint16_t action = owed.front();

@@ -12,7 +12,8 @@ struct FairCycle {
   ir::Cutoff cutoff = ir::Cutoff::none;
 };
 
-/// Looks among the states that have been visited for a weakly fair cycle on which `condition` always holds.
+/// Looks among the states that have been visited for a weakly fair cycle on which `condition`
+/// always holds.
 ///
 /// There is one exactly if some strongly connected component of the states with `condition` has,
 /// for each fair action, an edge that takes it or a state where it changes nothing.

@@ -130,7 +130,8 @@ std::vector<ir::Path> Space::pathsTo(std::vector<StateId> targets) const {
 
 std::vector<Block> Space::blocks() const {
   std::vector<Block> all;
-  for (const std::vector<Block>& level : std::span(levels_).first(depth())) all.insert(all.end(), level.begin(), level.end());
+  for (const std::vector<Block>& level : std::span(levels_).first(depth()))
+    all.insert(all.end(), level.begin(), level.end());
   return all;
 }
 

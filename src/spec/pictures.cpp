@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "check/decide.hpp"
 #include "check/variants.hpp"
 #include "model/names.hpp"
-#include "check/decide.hpp"
 
 namespace podproof::spec {
 namespace {
@@ -43,7 +43,8 @@ bool addChanges(Changes& changes, const Config& config, std::optional<Fault> fau
                 const Aspect& aspect, const ir::Limits& limits) {
   const Model model(check::withOnly(config, fault ? std::vector{*fault} : std::vector<Fault>()));
   reduce::Reductions used;
-  const search::Observed observed = check::observe(model, observingChanges(model, aspect), {}, limits, used);
+  const search::Observed observed =
+      check::observe(model, observingChanges(model, aspect), {}, limits, used);
   for (const ir::Valuation& row : observed.rows) {
     Change& change = changes[{row[0], row[1]}];
     change.withoutFaults = change.withoutFaults || !fault;

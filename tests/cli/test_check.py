@@ -88,7 +88,7 @@ class BadInput(Case):
         self.refused("chekc", "chekc", "check")
         self.refused("check --fast", "--fast", "--help")
         self.refused("list things", "scenarios")
-        self.refused("graph --format png", "--format", "svg")
+        self.refused("graph --format gif", "--format", "svg")
         self.refused("difftest --suite none", "--suite", "two-pods")
         self.refused("check --junit no/such/folder.xml", "no/such/folder.xml")
 

@@ -192,6 +192,18 @@ TEST_CASE("a rule of audit agrees with the property of the same name") {
   CHECK(agreed.size() >= 10);
 }
 
+TEST_CASE("the search that confirms a rejection follows what the model itself shows") {
+  std::optional<explain::Machine> machine;
+  forEachWalk(8, [&](Config config, const Walk& run) {
+    config.bounds = {std::nullopt, config.bounds.faults, std::nullopt, explain::countLimit};
+    if (!machine || machine->model()->config().pod.describe() != config.pod.describe())
+      machine.emplace(std::make_shared<const Model>(config), check::Recipe::adding);
+    const std::vector<explain::Sighting> sightings = explain::historyOf(run.events).sightings;
+    const explain::Match match = explain::match(*machine, sightings, 2, {.memory = 100U << 20U});
+    CHECK((match.reached + 1 == sightings.size() || match.cutoff == ir::Cutoff::memory));
+  });
+}
+
 TEST_CASE("explain finds a run for what the model itself shows") {
   forEachWalk(8, [](const Config& config, const Walk& run) {
     CHECK(explain::explainWith(explain::allFaults(), config.cluster.kubelet().name(), run.events)

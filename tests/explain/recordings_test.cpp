@@ -129,6 +129,13 @@ TEST_CASE("thousands of restarts are followed one by one") {
   CHECK(explanation.event == 4506);
 }
 
+TEST_CASE("only a search that loses no run rejects") {
+  const Recording& old = recording("1.29.4", "reboot-init");
+  const Explanation explanation = explainWith(old.faults, "1.34.3", podNamed(old, "always"));
+  CHECK(explanation.verdict == Verdict::rejected);
+  CHECK(explanation.reductions.contains(reduce::Reduction::alwaysResend));
+}
+
 TEST_CASE("a search that is cut off rejects nothing") {
   const Recording& old = recording("1.29.4", "reboot-init");
   ir::Limits limits;

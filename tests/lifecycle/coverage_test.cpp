@@ -96,34 +96,35 @@ TEST_CASE("every step happens in some run" * doctest::test_suite("slow")) {
   std::mt19937 random(1);
   for (const char* release : {"1.5.3", "1.16.4", "1.25.3", "reference"}) {
     for (const Config& config : richConfigs(release)) {
-        const ir::System system = Model(config).system();
-        std::vector<std::string> names;
-        for (const ir::Action& action : system.actions)
-          names.push_back(withoutContainer(action.name));
-        declared.insert(names.begin(), names.end());
-        for (int walk = 0; walk < 40; ++walk) {
-          ir::Valuation state = system.initial();
-          for (int step = 0; step < 80; ++step) {
-            ir::Evaluation value(system.expressions, state);
-            // Mostly fair steps, so that the faults are not all spent before the pod has started.
-            const bool anyStep = random() % 5 == 0;
-            std::vector<const ir::Action*> choices;
-            for (std::size_t i = 0; i < names.size(); ++i) {
-              if (value(system.actions[i].guard) == 0) continue;
-              fired.insert(names[i]);
-              if (anyStep || system.actions[i].fair) choices.push_back(&system.actions[i]);
-            }
-            if (!choices.empty())
-              state = value.after(*choices[random() % choices.size()]).value_or(state);
+      const ir::System system = Model(config).system();
+      std::vector<std::string> names;
+      for (const ir::Action& action : system.actions)
+        names.push_back(withoutContainer(action.name));
+      declared.insert(names.begin(), names.end());
+      for (int walk = 0; walk < 40; ++walk) {
+        ir::Valuation state = system.initial();
+        for (int step = 0; step < 80; ++step) {
+          ir::Evaluation value(system.expressions, state);
+          // Mostly fair steps, so that the faults are not all spent before the pod has started.
+          const bool anyStep = random() % 5 == 0;
+          std::vector<const ir::Action*> choices;
+          for (std::size_t i = 0; i < names.size(); ++i) {
+            if (value(system.actions[i].guard) == 0) continue;
+            fired.insert(names[i]);
+            if (anyStep || system.actions[i].fair) choices.push_back(&system.actions[i]);
           }
+          if (!choices.empty())
+            state = value.after(*choices[random() % choices.size()]).value_or(state);
         }
       }
     }
+  }
   // Some steps need a fault at just the right time, which a walk seldom finds.
   const Model server(test::configOf(
       "reference", "{restartPolicy: Always, owner: DaemonSet, containers: [{name: app}]}",
       "restarts: 0, faults: all, maxFaults: 1"));
-  const std::vector<bool> enabled = search::explore(reduced(server, server.system(), check::Recipe::quick).system, {}).fired;
+  const std::vector<bool> enabled =
+      search::explore(reduced(server, server.system(), check::Recipe::quick).system, {}).fired;
   for (std::size_t i = 0; i < enabled.size(); ++i) {
     if (enabled[i]) fired.insert(withoutContainer(server.steps()[i].name));
   }

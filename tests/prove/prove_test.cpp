@@ -5,10 +5,10 @@
 #include <random>
 #include <set>
 
+#include "check/obligation.hpp"
 #include "ir/evaluate.hpp"
 #include "model/rules.hpp"
 #include "proofs/lemmas.hpp"
-#include "check/obligation.hpp"
 #include "search/simulate.hpp"
 
 using namespace podproof;

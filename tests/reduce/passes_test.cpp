@@ -75,8 +75,10 @@ System forgettingIn(const System& system, unsigned seed, bool forGoalsOnly) {
 }  // namespace
 
 TEST_CASE("forgetting changes no verdict and no distance, and each step of it buys something") {
-  const int dead = checkExact([](auto& system, auto seed) { return forgettingIn(system, seed, false); });
-  const int far = checkExact([](auto& system, auto seed) { return forgettingIn(system, seed, true); });
+  const int dead =
+      checkExact([](auto& system, auto seed) { return forgettingIn(system, seed, false); });
+  const int far =
+      checkExact([](auto& system, auto seed) { return forgettingIn(system, seed, true); });
   const int passing = checkExact([](auto& system, auto seed) {
     return forgettingIn(withoutPassingPlaces(system, graphOf(system, seed)), seed, true);
   });
@@ -124,11 +126,13 @@ TEST_CASE("blurring loses no goal, and hurrying invents no path") {
       questions.push_back({Variables(size, random()), Variables(size, 1U << random() % 8)});
       paces.push_back({random() % 3 == 0 ? always : never, random() % 3 == 0});
     }
-    const bool blurred = !explore(blurring(system, questions), {.threads = 1}).findings[0].unreachable;
+    const bool blurred =
+        !explore(blurring(system, questions), {.threads = 1}).findings[0].unreachable;
     CHECK((blurred || !reachable));
     added += blurred && !reachable ? 1 : 0;
 
-    const std::optional<Path> path = explore(hurrying(system, paces), {.threads = 1}).findings[0].path;
+    const std::optional<Path> path =
+        explore(hurrying(system, paces), {.threads = 1}).findings[0].path;
     if (path && !path->loop) CHECK(reaches(system, *path, system.goals[0]));
     lost += reachable && !path ? 1 : 0;
   }

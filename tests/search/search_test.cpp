@@ -166,15 +166,18 @@ TEST_CASE("observations are the projections of the reachable states") {
     std::vector<Goal> observations;
     for (const Action& action : system.actions) {
       if (!action.assignments.empty())
-        observations.push_back(
-            {"", Goal::Kind::observed, action.guard, {action.assignments.back().value, system.goals[1].condition}});
+        observations.push_back({"",
+                                Goal::Kind::observed,
+                                action.guard,
+                                {action.assignments.back().value, system.goals[1].condition}});
     }
     std::set<Valuation> expected;
     const NaiveSpace naive(system);
     for (const Valuation& state : naive.states) {
       Evaluation value(system.expressions, state);
       for (const Goal& goal : observations) {
-        if (value(goal.condition) != 0) expected.insert({value(goal.onAction[0]), value(goal.onAction[1])});
+        if (value(goal.condition) != 0)
+          expected.insert({value(goal.onAction[0]), value(goal.onAction[1])});
       }
     }
     system.goals = observations;
