@@ -1,6 +1,6 @@
 podproofScenario: 1
 name: reconciliation
-about: Every guarantee, under any one fault, with the status writer's real versions and reconciliation.
+about: Every guarantee, liveness included, under any one fault.
 pods:
   - {restartPolicy: Never, containers: [{name: app}]}
   - {restartPolicy: Always, containers: [{name: app}]}

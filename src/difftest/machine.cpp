@@ -59,7 +59,8 @@ void forgetFinishedSend(model::Manager& manager) {
   ir::when(writer.awaiting == model::Request::none, [&] { ir::clear(writer); });
 }
 
-Machine machineOf(const model::Config& config, bool hurried, const ir::Limits& limits) {
+Machine machineOf(const model::Config& config, bool hurried, const ir::Limits& limits) try {
+  const ir::Keeping keeping(limits);
   const model::Model model(config);
   ir::System system = model.system();
   const ir::Tracing tracing(system.expressions);
@@ -102,6 +103,8 @@ Machine machineOf(const model::Config& config, bool hurried, const ir::Limits& l
     machine.edges.targets.push_back(vertexOf(row.end() - width));
   machine.edges.starts.resize(vertices.size() + 1, machine.transitions.size());
   return machine;
+} catch (const ir::CutOff& cut) {
+  return {{}, {}, {}, 0, cut.cause};
 }
 
 Machine interleaved(const Machine& one) {

@@ -22,11 +22,14 @@ struct Inputs {
 };
 
 /// In the order of `phaseClaims`.
-std::vector<Bool> claimsAbout(const Config& m, const Inputs& inputs) {
+std::vector<Bool> claimsAbout(const Config& m, const Inputs& inputs, const TableMutation& mutate) {
   Status status(m.pod.containers.size());
   for (ContainerStatus& entry : status.containers) entry = inputs.entry;
   status.gate = inputs.gate;
-  status.phase = phaseBy(phaseRules(m, status.containers, inputs.stopped, inputs.appInSandbox));
+  std::vector<PhaseRule> rules =
+      phaseRules(m, status.containers, inputs.stopped, inputs.appInSandbox);
+  if (mutate) mutate(rules);
+  status.phase = phaseBy(rules);
   updateReadiness(m, status);
   const Bool allExitedZero =
       allOf(m.apps(), [&](std::size_t i) { return isZero(status.containers[i].exit); });
@@ -50,8 +53,8 @@ std::vector<ContainerShape> everyShape() {
 
 class Builder {
  public:
-  Builder(ir::System& system, Config config)
-      : system_(system), tracing_(system.expressions), m(std::move(config)) {}
+  Builder(ir::System& system, Config config, const TableMutation& mutate)
+      : system_(system), tracing_(system.expressions), m(std::move(config)), mutate_(mutate) {}
 
   void build() {
     choose(inputs_.entry.state, "next.state", namesOf<Shown>());
@@ -113,7 +116,7 @@ class Builder {
     m.pod.containers = std::move(containers);
     ir::Folds folds{soFar_};
     ir::tracer().folds = &folds;
-    claims_ = claimsAbout(m, inputs_);
+    claims_ = claimsAbout(m, inputs_, mutate_);
     ir::tracer().folds = nullptr;
     return folds;
   }
@@ -121,6 +124,7 @@ class Builder {
   ir::System& system_;
   ir::Tracing tracing_;
   Config m;
+  const TableMutation& mutate_;
   Inputs inputs_;
   std::vector<ir::NodeId> soFar_;
   std::vector<Bool> claims_;
@@ -158,9 +162,10 @@ const std::vector<PhaseClaim>& phaseClaims() {
   return claims;
 }
 
-Obligation anySizeObligation(const Cluster& cluster, const PodShape& pod) {
+Obligation anySizeObligation(const Cluster& cluster, const PodShape& pod,
+                             const TableMutation& mutate) {
   Obligation obligation{nameOf(pod.policy) + (pod.isStatic ? ", static" : "") + ": any containers"};
-  Builder builder(obligation.system, {cluster, pod});
+  Builder builder(obligation.system, {cluster, pod}, mutate);
   builder.build();
   std::vector<std::uint32_t> folds(builder.foldCount());
   std::iota(folds.begin(), folds.end(), obligation.system.variables.size() - folds.size());

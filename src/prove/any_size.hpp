@@ -16,7 +16,11 @@ struct PhaseClaim {
 
 const std::vector<PhaseClaim>& phaseClaims();
 
+/// Changes the table. A test plants a bug with it, to show that a claim can fail.
+using TableMutation = std::function<void(std::vector<model::PhaseRule>&)>;
+
 /// With a goal for each claim. `pod` gives what is not about one container.
-Obligation anySizeObligation(const model::Cluster& cluster, const model::PodShape& pod);
+Obligation anySizeObligation(const model::Cluster& cluster, const model::PodShape& pod,
+                             const TableMutation& mutate = {});
 
 }  // namespace podproof::prove

@@ -166,7 +166,8 @@ std::string filled(std::string text, const std::map<std::string, std::string>& p
 
 }  // namespace
 
-std::optional<Specification> generate(const ir::Limits& limits) {
+std::optional<Specification> generate(const ir::Limits& limits) try {
+  const ir::Keeping keeping(limits);
   const Jobs jobs = detailedJobs();
   const Config& config = jobs.front().config;
   Specification result;
@@ -195,6 +196,8 @@ std::optional<Specification> generate(const ir::Limits& limits) {
               {"matrix", sweep::matrixText(matrix)},
               {"scenarios", scenarioList()}});
   return result;
+} catch (const ir::CutOff&) {
+  return {};
 }
 
 }  // namespace podproof::spec

@@ -9,6 +9,7 @@
 #include "ir/evaluate.hpp"
 #include "model/rules.hpp"
 #include "proofs/lemmas.hpp"
+#include "prove/any_size.hpp"
 #include "search/simulate.hpp"
 
 using namespace podproof;
@@ -40,8 +41,8 @@ TEST_CASE(
   std::mt19937 random(1);
   // The widest pod, and the one with probes.
   for (const std::size_t pod : {3, 2}) {
-    const prove::Obligation obligation = prove::lifecycleObligation(
-        prove::unboundedConfig({}, proofs::provedPods()[pod]), properties);
+    const Model model(prove::unboundedConfig({}, proofs::provedPods()[pod]));
+    const check::Obligation obligation = check::lifecycleObligation(model, properties);
     const ir::System& system = obligation.system;
     const std::vector<ir::Valuation> samples = search::sampleStates(system, 1);
     for (std::size_t i = 0; i < obligation.written.size(); ++i) {
@@ -63,6 +64,17 @@ TEST_CASE(
     }
   }
   for (const std::string& name : vacuous) FAIL_CHECK(name);
+}
+
+TEST_CASE("some pod breaks a claim about a phase table with a planted bug") {
+  const auto breaks = [](std::size_t claim, const prove::TableMutation& mutate) {
+    const ir::System system = prove::anySizeObligation({}, {Policy::Never}, mutate).system;
+    return search::simulate(system, {.runs = 2000}).findings[claim].path.has_value();
+  };
+  CHECK(breaks(0, [](auto& rules) { rules.pop_back(); }));
+  CHECK(breaks(1, [](auto& rules) { rules.back().phase = Phase::Succeeded; }));
+  CHECK_FALSE(breaks(0, {}));
+  CHECK_FALSE(breaks(1, {}));
 }
 
 TEST_CASE("the phase of a pod is that of its containers folded in one at a time") {

@@ -43,7 +43,7 @@ class CriProxy(grpc.GenericRpcHandler):  # type: ignore[misc]
             call = Call(kind, subject.namespace, subject.pod, subject.container)
         else:
             # Housekeeping and statistics list with a filter, if only an empty one.
-            call = Call(gates.RELIST if kind == "ListPodSandbox" and not request else kind)
+            call = Call(gates.RELIST if kind == gates.LIST_SANDBOXES and not request else kind)
         with self._gates.admit(call, context.is_active) as fate:
             if fate is not Fate.PASS:
                 context.abort(grpc.StatusCode.UNKNOWN, "failed by podproof-lab")

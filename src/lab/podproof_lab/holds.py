@@ -22,8 +22,6 @@ def _cause(steps: list[Step], change: int) -> int:
     """A status can follow what asks for it at once, so a hold must begin before that."""
     effect = steps[change]
     earlier = range(change - 1, -1, -1)
-    if effect.action == "worker.report-stopped":
-        return next((i for i in earlier if steps[i].action == "worker.stop-pod"), change)
     if effect.action.endswith("-announce"):
         probe = effect.action.removesuffix("announce")
         own = (i for i in earlier if steps[i].container == effect.container)

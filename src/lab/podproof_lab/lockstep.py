@@ -17,10 +17,14 @@ class Lockstep:
         self._gates, self._pod = board, (namespace, pod)
         self._closed = set(ALWAYS_HELD)
         self._relist: Call | None = None
+        # When housekeeping last looked at the runtime.
+        self.housekept = 0.0
         # Every call about the pod, in the order of arrival.
         self.calls: dict[Call, None] = {}
 
     def rule(self, call: Call) -> Fate | None:
+        if call.kind == gates.LIST_SANDBOXES:
+            self.housekept = call.arrived
         if call.kind == gates.RELIST:
             # The garbage collector makes the same call, and evictions wait for it.
             if self._relist is None or self._relist.fate is not None:

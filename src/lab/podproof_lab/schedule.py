@@ -30,8 +30,8 @@ IMPOSSIBLE = {
 ORDERS = ("kubelet.worker.stage", "kubelet.worker.kill", "kubelet.informer.pod.deleted")
 # The kubelet takes these by itself, without a call that could be held.
 OWN_STEPS = (
-    *("worker.report-stopped", "worker.mark-stopped"),
-    *("worker.finish", "worker.back-off", "kubelet.end-back-off", "housekeeping."),
+    *("worker.mark-stopped", "worker.finish", "worker.back-off"),
+    *("kubelet.end-back-off", "housekeeping."),
     *("probe.readiness-seed", "probe.startup-seed", "probe.readiness-announce"),
     *("probe.startup-announce", "probe.readiness-late", "probe.give-up", "probe.exit"),
 )
@@ -68,6 +68,7 @@ PLAIN_MOVES = {
     "worker.create-sandbox": [move("allow", gates.RUN_SANDBOX, "")],
     "worker.stop-sandbox": [move("allow", gates.STOP_SANDBOX, "")],
     "worker.stop-pod": [move("stop_pod")],
+    "worker.report-stopped": [move("stop_pod")],
     "writer.patch": [move("allow_patch")],
     "writer.delete": [move("allow_delete")],
     "writer.request-fails": [move("fail_request")],
@@ -190,9 +191,18 @@ def _moves(steps: list[Step], index: int, label: str) -> list[Move] | None:
         return [move("await_collector", label)] * (idle and syncs_again) + [
             move("allow_removal", label)
         ]
+    if step.action == "informer.update" and _leaves_old_update(step):
+        return [move("await_housekeeping"), move("deliver")]
     if step.action == "worker.start":
         return _start_moves(step, label)
     return PLAIN_MOVES.get(step.action) or container_moves(step.action, label)
+
+
+def _leaves_old_update(step: Step) -> bool:
+    """Whether the kubelet learns of a deletion, and the worker still has an update without it."""
+    waits = step.after.get("kubelet.worker.pending") == "true"
+    is_old = step.after.get("kubelet.worker.next.deleted") != "true"
+    return waits and is_old and step.changes("kubelet.informer.pod.deleted")
 
 
 def _dispatch_moves(step: Step) -> list[Move]:

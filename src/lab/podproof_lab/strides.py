@@ -53,6 +53,10 @@ def _matters(step: Step, later: list[Step]) -> bool:
         waits = _until("worker.report", later)
         is_last = all(each.action != "pleg.relist" for each in waits)
         return is_last and any(each.changes("node.runtime") for each in waits)
+    if step.action == "worker.stop-pod":
+        # The report follows the call at once, so the call waits for the report's step.
+        ends = (s.action for s in later if s.action in ("worker.report-stopped", *RESTARTS))
+        return next(ends, "") != "worker.report-stopped"
     if step.action in SNAPSHOTS:
         return step.changes(AWAITING)
     if step.action.startswith("probe.") and step.action.endswith(PROBERS_OWN):

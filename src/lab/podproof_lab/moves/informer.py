@@ -35,6 +35,11 @@ class InformerMoves(Moves):
         self._calls.hold(gates.RELIST)
         self._expect(heard, "the new kubelet made no call about the pod")
 
+    def await_housekeeping(self) -> None:
+        """A pass drops the waiting update of a pod that has ended, so the next must be far off."""
+        began = time.monotonic()
+        poll(lambda: self._calls.housekept > began, 5, 0.01)
+
     def unlabel_node(self) -> None:
         self._recording.do("label-node", lambda: self._cluster.label_node(ADMITS, None), value=None)
         self.pause()
