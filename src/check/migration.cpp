@@ -6,6 +6,7 @@
 
 #include "check/follower.hpp"
 #include "check/passes.hpp"
+#include "ir/evaluate.hpp"
 #include "reduce/lift.hpp"
 #include "search/explore.hpp"
 
@@ -114,6 +115,16 @@ model::Config configOf(const StoredTrace& stored) {
   return config;
 }
 
+/// The last stored step may have become several, of which an early one breaks the property.
+void endAtViolation(Trace& trace, std::size_t lastBegins) {
+  const ir::System system = trace.model->withGoals({trace.property});
+  for (ir::Path path = trace.path; path.actions.size() > lastBegins; path.actions.pop_back()) {
+    if (!ir::reaches(system, path, system.goals[0])) continue;
+    trace.path = path;
+    return;
+  }
+}
+
 }  // namespace
 
 Replay migrated(const StoredTrace& stored) {
@@ -121,8 +132,10 @@ Replay migrated(const StoredTrace& stored) {
   Replay result{{stored.scenario, stored.property, model}};
   Migration migration(stored, *model);
   std::size_t loop = 0;
+  std::size_t lastBegins = 0;
   for (std::size_t index = 0; index < stored.states.size(); ++index) {
     const std::string& step = index == 0 ? "" : stored.story.scenes[index - 1].action;
+    lastBegins = result.trace.path.actions.size();
     const std::string cause = index > 0 && !migration.take(step, stored.states[index])
                                   ? migration.run().whyNot(step)
                                   : migration.run().differenceFrom(lasting(stored.states[index]));
@@ -134,6 +147,7 @@ Replay migrated(const StoredTrace& stored) {
   }
   if (stored.story.loop && stored.property->recurs != nullptr)
     result.trace.path = migration.closed(*stored.property, loop).value_or(result.trace.path);
+  if (!stored.story.loop) endAtViolation(result.trace, lastBegins);
   return result;
 }
 

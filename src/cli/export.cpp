@@ -73,7 +73,7 @@ const Registration registration(
      clusterOptions(targetOptions({{"--format", "promela|murphi|smt2", "The language", false, true},
                                    {"--pod", "N", "Which of several pods (default: 1)"},
                                    {"--reduce", "", "Apply the exact reductions (default: none)"},
-                                   {"--depth", "N", "For smt2: the longest run (default: 20)"}})),
+                                   {"--depth", "N", "For smt2: the longest run (default: 40)"}})),
      exportCommand});
 
 }  // namespace

@@ -78,13 +78,15 @@ Findings explainAll(const std::vector<History>& histories,
   for (const History& history : histories)
     findings.pods.push_back(
         {&history, std::vector(clusters.size(), Verdict::inconclusive), {}, clusters.size()});
-  limits.threads = search::threadCount(limits.threads);
 
   Explainer explainer(options);
   std::mutex mutex;
   std::size_t states = 0;
   // Each item gets a turn, and those that it was too short for a longer one, so none starves.
   std::vector<Item> open = itemsOf(histories, clusters);
+  // The threads share the memory, so none is kept idle.
+  limits.threads = static_cast<unsigned>(
+      std::clamp<std::size_t>(open.size(), 1, search::threadCount(limits.threads)));
   for (Clock::duration turn = (limits.deadline - Clock::now()) / 16; !open.empty();
        turn = std::min(turn, Clock::duration::max() / 4) * 4) {
     std::vector<bool> unfinished(open.size());

@@ -15,6 +15,9 @@ using search::StateId;
 constexpr std::size_t mostAlternatives = 500;
 /// How many states a hasty search spends on a level that gets no further.
 constexpr std::size_t hastyPatience = 1'000'000;
+/// From how many of a sighting's states it then takes a fault. All would use up the patience of the
+/// next level within a step or two.
+constexpr std::size_t hastySources = hastyPatience / 100;
 
 /// A stored row is a state of the model, and then the number of the sighting that it has reached.
 class Matcher {
@@ -94,9 +97,10 @@ class Matcher {
     const std::vector<std::vector<StateId>> level =
         std::exchange(ofLevel_, std::vector<std::vector<StateId>>(last_ + 1));
     for (std::size_t at = furthest_ + 1; at-- > first;) {
-      for (std::size_t from = 0; from < level[at].size() && !isOver(); from += search::batchSize) {
-        const auto ids = std::span(level[at]).subspan(
-            from, std::min(search::batchSize, level[at].size() - from));
+      const std::size_t sources = std::min(level[at].size(), cutShort_ ? hastySources : SIZE_MAX);
+      for (std::size_t from = 0; from < sources && !isOver(); from += search::batchSize) {
+        const auto ids =
+            std::span(level[at]).subspan(from, std::min(search::batchSize, sources - from));
         expand(ids, at, true, true);
         // Guessing what a gap hid costs as much as guessing a fault.
         if (sightings_[at + 1].afterGap) expand(ids, at, false, true);

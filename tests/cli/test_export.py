@@ -18,7 +18,8 @@ class Peers(Case):
         return run.stdout + run.stderr
 
     def ours(self, options):
-        reductions = "" if "--reduce" in options else "--no-reduce"
+        # With a depth, there is one search, of the system that is exported.
+        reductions = "--depth 1000" if "--reduce" in options else "--no-reduce"
         words = f"check {options.replace('--reduce', '')} {reductions} --no-diagnosis"
         report = self.report((0, 1), words)
         reached = {
@@ -78,7 +79,7 @@ class Peers(Case):
     def test_rumur_has_the_same_states_and_verdicts(self):
         for options in (
             "--scenario stale-terminate --faults none --property guarantees",
-            "--scenario pending-on-reboot --property guarantees --reduce",
+            "--scenario pending-on-reboot --restarts 0 --property guarantees --reduce",
         ):
             output = self.rumur(options)
             self.assertIn("No error found", output)

@@ -68,7 +68,7 @@ class Released(Case):
             ("check", 1, "check --scenario evicted-then-succeeded --kubelet 1.34.3"),
             ("replay", 1, "replay", str(EVICTED)),
             ("difftest", 0, "difftest --suite readiness"),
-            ("audit", 1, "audit", stream),
+            ("audit", 1, "audit --kubelet 1.8", stream),
             ("explain", 0, "explain --kubelet 1.8", stream),
         ]:
             with self.subTest(report=name):

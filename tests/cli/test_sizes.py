@@ -29,7 +29,7 @@ class Sizes(Case):
     def test_smaller_bounds_count_if_the_user_fixed_them(self):
         self.write("m", json.dumps(pod(2)))
         words = "check m --kubelet 1.34.3 --property terminal-not-ready --max-faults 0"
-        self.assertRegex(self.call(0, words).stdout, r"holds +\(0 restarts, no fault")
+        self.assertRegex(self.call(0, words).stdout, r"holds +\(0 restarts, 0 faults")
 
     def test_building_the_model_keeps_the_limits(self):
         self.write("m", json.dumps(pod(60, readinessProbe={"exec": {}})))
@@ -40,7 +40,7 @@ class Sizes(Case):
     def test_too_many_containers_are_refused(self):
         self.write("m", json.dumps(pod(65, readinessProbe={"exec": {}})))
         for command in ("check", "graph", "sweep", "prove", "export --format smt2"):
-            self.refused(f"{command} m", "65", "at most 64")
+            self.refused(f"{command} m", "spec.containers[64]", "more than the 64")
 
     def test_explain_goes_on_past_a_pod_that_is_too_wide(self):
         self.write("m", json.dumps({"kind": "List", "items": [pod(65), pod(1, "narrow")]}))

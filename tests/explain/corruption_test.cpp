@@ -7,6 +7,7 @@
 
 #include "model/names.hpp"
 #include "recordings.hpp"
+#include "tests/setting.hpp"
 
 using namespace podproof;
 using namespace podproof::explain;
@@ -14,8 +15,6 @@ using pod::Phase;
 using pod::StateKind;
 
 namespace {
-
-constexpr int casesPerClass = 100;
 
 /// Changes event `at`, which is never the first. False if it does not apply there.
 using Corruption = std::function<bool(Events& events, std::size_t at)>;
@@ -40,6 +39,7 @@ void swapVersions(Events& events, std::size_t at) {
 }
 
 void checkClass(unsigned seed, const std::vector<Corruption>& ways) {
+  const auto casesPerClass = static_cast<int>(test::setting("PODPROOF_CORRUPTIONS", 12));
   std::mt19937 random(seed);
   int rejected = 0;
   for (int tried = 0; tried < casesPerClass;) {

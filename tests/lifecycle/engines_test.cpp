@@ -39,7 +39,7 @@ TEST_CASE("Z3 finds each scenario's first safety violation, in as few steps" *
 
 TEST_CASE("the engines agree on every safety property, up to a depth" *
           doctest::test_suite("slow")) {
-  constexpr std::size_t depth = 8;
+  constexpr std::size_t depth = 14;
   for (const char* release : {"1.17.2", "reference"}) {
     check::Job job{"test", test::configOf(release, test::never, "faults: [delete, eviction]")};
     for (const model::Property& property : model::propertyTable()) {

@@ -11,6 +11,7 @@
 #include "smt/induction.hpp"
 #include "support/text.hpp"
 #include "tests/lifecycle/configs.hpp"
+#include "tests/setting.hpp"
 #include "tests/lifecycle/draws.hpp"
 
 using namespace podproof;
@@ -23,10 +24,7 @@ namespace {
 using Properties = std::vector<const Property*>;
 using Names = std::vector<std::string>;
 
-unsigned setting(const char* name, unsigned otherwise) {
-  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-  return text != nullptr ? static_cast<unsigned>(std::stoul(text)) : otherwise;
-}
+using test::setting;
 
 Properties everyProperty() {
   Properties all;

@@ -39,9 +39,11 @@ TEST_CASE(
   }
   CHECK(vacuous.size() > 30);
   std::mt19937 random(1);
-  // The widest pod, and the one with probes.
-  for (const std::size_t pod : {3, 2}) {
-    const Model model(prove::unboundedConfig({}, proofs::provedPods()[pod]));
+  // The widest pod, the one with probes, and one with bounds, as `check` proves it.
+  for (const Config& config : {prove::unboundedConfig({}, proofs::provedPods()[3]),
+                               prove::unboundedConfig({}, proofs::provedPods()[2]),
+                               Config{{}, proofs::provedPods()[2], {1}}}) {
+    const Model model(config);
     const check::Obligation obligation = check::lifecycleObligation(model, properties);
     const ir::System& system = obligation.system;
     const std::vector<ir::Valuation> samples = search::sampleStates(system, 1);
