@@ -48,7 +48,11 @@ class Decider {
     } else {
       exhaust();
     }
-    if (open().empty()) outcome_.cutoff = ir::Cutoff::none;
+    if (open().empty()) {
+      outcome_.cutoff = ir::Cutoff::none;
+    } else if (outcome_.cutoff == ir::Cutoff::none && limits_.states != allStates) {
+      outcome_.cutoff = ir::Cutoff::states;
+    }
   }
 
  private:
@@ -56,6 +60,14 @@ class Decider {
     for (const Recipe recipe : {Recipe::adding, Recipe::exact}) {
       searchLiveness(recipe, allStates);
       search(recipe, openSafety(), allStates);
+    }
+    // What passes a cap on the states with all the goals may not with one.
+    if (const Goals left = openSafety(); left.size() > 1 && limits_.states != allStates) {
+      for (const std::size_t goal : left) {
+        for (const Recipe recipe : {Recipe::adding, Recipe::exact}) {
+          if (std::ranges::count(open(), goal) > 0) search(recipe, {goal}, allStates);
+        }
+      }
     }
   }
 
@@ -115,7 +127,7 @@ class Decider {
     for (const std::size_t goal : goals) system.goals.push_back(whole_.goals[goal]);
     const Reduced smaller = reduced(model_, std::move(system), recipe, without_);
     ir::Limits limits = limits_;
-    limits.states = mostStates;
+    limits.states = std::min(limits.states, mostStates);
     const ir::Outcome found = search::explore(smaller.system, limits);
     outcome_.states += found.states;
     outcome_.transitions += found.transitions;

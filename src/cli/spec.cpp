@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "cli/limits.hpp"
+#include "spec/seal.hpp"
 #include "support/child_process.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -19,13 +20,6 @@ using std::filesystem::path;
 
 constexpr const char* textFile = "specification.md";
 
-/// Graphviz's versions draw differently, so a picture ends with a hash of its source: FNV-1a.
-std::string sealOf(const std::string& dot) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char c : dot) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-  return fmt::format("<!-- podproof spec {:016x} -->\n", hash);
-}
-
 /// Empty if it cannot be read.
 std::string contentOf(const path& file) {
   std::ostringstream text;
@@ -34,26 +28,30 @@ std::string contentOf(const path& file) {
 }
 
 void write(const spec::Specification& specification, const path& folder) {
+  const std::string sources = spec::sources();
   for (const auto& picture : specification.pictures) {
     const std::string svg = within("the pictures need Graphviz: dot", [&] {
       return ChildProcess("dot -Tsvg", std::chrono::minutes(1)).filter(picture.second);
     });
-    writeFile(folder / picture.first, svg + sealOf(picture.second));
+    writeFile(folder / picture.first, spec::sealed(svg, sources));
   }
-  writeFile(folder / textFile, specification.markdown);
+  writeFile(folder / textFile, spec::sealed(specification.markdown, sources));
 }
 
-Exit compareWith(const spec::Specification& specification, const path& folder) {
-  std::vector<std::string> stale;
-  if (contentOf(folder / textFile) != specification.markdown) stale.emplace_back(textFile);
-  for (const auto& [name, dot] : specification.pictures) {
-    if (!contentOf(folder / name).ends_with(sealOf(dot))) stale.push_back(name);
+Exit checkSeals(const std::vector<std::string>& folders) {
+  const std::string sources = spec::sources();
+  std::vector<std::string> names = spec::pictureFiles();
+  names.emplace_back(textFile);
+  Exit exit = Exit::fine;
+  for (const path folder : folders) {
+    for (const std::string& name : names) {
+      if (spec::isSealed(contentOf(folder / name), sources)) continue;
+      say(fmt::format("{} is stale; run: podproof spec --out {}\n",
+                      printable((folder / name).string()), printable(folder.string())));
+      exit = Exit::violated;
+    }
   }
-  for (const std::string& name : stale) {
-    say(fmt::format("{} is stale; run: podproof spec --out {}\n",
-                    printable((folder / name).string()), printable(folder.string())));
-  }
-  return stale.empty() ? Exit::fine : Exit::violated;
+  return exit;
 }
 
 Exit specCommand(const Arguments& arguments) {
@@ -67,6 +65,7 @@ Exit specCommand(const Arguments& arguments) {
     makeFolder(arguments.text("--out"));
     checkWritable(path(arguments.text("--out")) / textFile);
   }
+  if (!checked.empty()) return checkSeals(checked);
   const std::optional<spec::Specification> specification =
       spec::generate(Progress(limitsFrom(arguments), "spec").limits());
   if (!specification) {
@@ -74,11 +73,12 @@ Exit specCommand(const Arguments& arguments) {
                stderr);
     return Exit::inconclusive;
   }
-  if (arguments.has("--out")) write(*specification, arguments.text("--out"));
-  if (!arguments.has("--out") && checked.empty()) say(specification->markdown);
-  Exit exit = Exit::fine;
-  for (const std::string& folder : checked) exit = worse(exit, compareWith(*specification, folder));
-  return exit;
+  if (arguments.has("--out")) {
+    write(*specification, arguments.text("--out"));
+  } else {
+    say(specification->markdown);
+  }
+  return Exit::fine;
 }
 
 const Registration registration(

@@ -1,4 +1,4 @@
-podproof_room(spec USES reduce check graph ir model scenario search support sweep)
+podproof_room(spec USES reduce check graph ir model scenario search support sweep LINKS Boost::boost)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS template.md)
 file(READ template.md text)

@@ -6,6 +6,8 @@
 #include "model/names.hpp"
 #include "scenario/scenario.hpp"
 #include "spec/pictures.hpp"
+#include "spec/seal.hpp"
+#include "support/text.hpp"
 #include "sweep/sweep.hpp"
 
 namespace podproof::spec {
@@ -64,7 +66,9 @@ Jobs detailedJobs() {
           narrowed(jobFor({Policy::Always, {{"app"}}}, 2), {}, 0)};
 }
 
-/// Releases before 1.22 have many states, and the whole text is made again in every test run.
+/// Releases before 1.22 have many states: tens of millions, for one container that is deleted.
+constexpr std::size_t mostMatrixStates = 3'000'000;
+
 Jobs matrixJobs() {
   return {jobFor({Policy::Never, {{"app"}}}, 0), jobFor({Policy::Always, {{"app"}}}, 0),
           narrowed(jobFor(withInit(), 0), {Fault::reboot}, 1),
@@ -164,7 +168,50 @@ std::string filled(std::string text, const std::map<std::string, std::string>& p
   return text.erase(text.find_last_not_of('\n') + 2);
 }
 
+/// With slots for what only a search can tell.
+std::string fixedText() {
+  const Jobs jobs = detailedJobs();
+  return filled(std::string(layout), {{"newest", check::newestRelease().name()},
+                                      {"phases", phaseTable(jobs.front().config)},
+                                      {"faults", faultList()},
+                                      {"pods", podList(jobs)},
+                                      {"cap", withCommas(mostMatrixStates)},
+                                      {"scenarios", scenarioList()}});
+}
+
+std::string fingerprintsOf(const Jobs& jobs, const Cluster& cluster) {
+  std::string text = cluster.describe() + podList(jobs);
+  for (check::Job job : jobs) {
+    job.config.cluster = cluster;
+    text += fingerprintOf(Model(job.config).withGoals(job.properties));
+  }
+  return text;
+}
+
+std::string fileOf(const Aspect& aspect) {
+  return fmt::format("specification-{}.svg", aspect.name);
+}
+
 }  // namespace
+
+std::vector<std::string> pictureFiles() {
+  std::vector<std::string> files(aspectTable().size());
+  std::ranges::transform(aspectTable(), files.begin(), fileOf);
+  return files;
+}
+
+std::string sources() {
+  const Jobs jobs = detailedJobs();
+  std::string text = fixedText() + propertyList(Standing::guarantee, {}, {}) +
+                     propertyList(Standing::assumption, {}, {}) +
+                     fingerprintsOf(jobs, jobs.front().config.cluster) +
+                     fingerprintsOf(jobs, Cluster());
+  for (const std::vector<Release>& group : check::distinctReleases()) {
+    for (const Release& release : group) text += release.name();
+    text += fingerprintsOf(matrixJobs(), Cluster(group.front().name()));
+  }
+  return text;
+}
 
 std::optional<Specification> generate(const ir::Limits& limits) try {
   const ir::Keeping keeping(limits);
@@ -175,26 +222,27 @@ std::optional<Specification> generate(const ir::Limits& limits) try {
   for (const Aspect& aspect : aspectTable()) {
     const std::optional<graph::Diagram> diagram = diagramOf(aspect, jobs, limits);
     if (!diagram) return {};
-    const std::string file = fmt::format("specification-{}.svg", aspect.name);
+    const std::string file = fileOf(aspect);
     result.pictures[file] = graph::toDot(*diagram);
     pictures += fmt::format("![{}]({})\n\n", aspect.title, file);
   }
 
   const std::optional<Breakers> newest = breakersOn(config.cluster, jobs, limits);
   const std::optional<Breakers> reference = breakersOn(Cluster(), jobs, limits);
-  const sweep::Matrix matrix = sweep::run(matrixJobs(), {}, limits);
-  if (!newest || !reference || !matrix.isDecided()) return {};
+  ir::Limits capped = limits;
+  capped.states = mostMatrixStates;
+  const sweep::Matrix matrix = sweep::run(matrixJobs(), {}, capped);
+  // Only the cap ends a search at the same point on every machine.
+  const bool repeatable = std::ranges::all_of(matrix.cells, [](const auto& entry) {
+    return entry.second.verdict != Verdict::inconclusive ||
+           entry.second.cutoff == ir::Cutoff::states;
+  });
+  if (!newest || !reference || !repeatable) return {};
   result.markdown =
-      filled(std::string(layout),
-             {{"newest", config.cluster.kubelet().name()},
-              {"pictures", pictures.substr(0, pictures.size() - 1)},
-              {"phases", phaseTable(config)},
-              {"faults", faultList()},
-              {"pods", podList(jobs)},
-              {"guarantees", propertyList(Standing::guarantee, *newest, *reference)},
-              {"assumptions", propertyList(Standing::assumption, *newest, *reference)},
-              {"matrix", sweep::matrixText(matrix)},
-              {"scenarios", scenarioList()}});
+      filled(fixedText(), {{"pictures", pictures.substr(0, pictures.size() - 1)},
+                           {"guarantees", propertyList(Standing::guarantee, *newest, *reference)},
+                           {"assumptions", propertyList(Standing::assumption, *newest, *reference)},
+                           {"matrix", sweep::matrixText(matrix)}});
   return result;
 } catch (const ir::CutOff&) {
   return {};

@@ -71,9 +71,10 @@ std::map<const model::Property*, Cell> judge(const std::vector<check::Job>& jobs
   std::map<const model::Property*, Cell> cells;
   for (check::Job job : jobs) {
     job.config.cluster = cluster;
-    for (const check::Result& result :
-         check::runJob(job, check::Engine::explicitStates, limits).results) {
-      const Cell cell = cellOf(job, result);
+    const check::Run run = check::runJob(job, check::Engine::explicitStates, limits);
+    for (const check::Result& result : run.results) {
+      Cell cell = cellOf(job, result);
+      cell.cutoff = run.cutoff;
       Cell& kept = cells.try_emplace(result.property, cell).first->second;
       const bool outranks = cell.steps ? !kept.steps || *cell.steps < *kept.steps
                                        : !kept.steps && cell.verdict == Verdict::inconclusive;

@@ -37,6 +37,8 @@ struct Cell {
   std::string pod;
   std::vector<std::string> faults;
   reduce::Reductions reductions;
+  /// Why it is inconclusive.
+  ir::Cutoff cutoff = ir::Cutoff::none;
 };
 
 struct Matrix {

@@ -65,7 +65,9 @@ class Manifests(Case):
 
     def test_widening_stops_at_a_limit_and_names_the_bounds_that_it_finished(self):
         pod = self.write("m", POD.replace("Never", "Always"))
-        report = self.report(0, f"check {pod} --property no-false-success --memory 8 --faults delete,reboot")
+        report = self.report(
+            0, f"check {pod} --property no-false-success --memory 8 --faults delete,reboot"
+        )
         [run] = report["runs"]
         self.assertEqual(verdicts(report), {"holds"})
         self.assertEqual(run["stoppedBy"], "memory")

@@ -36,7 +36,9 @@ class Released(Case):
                 stored = shown([state["#meta"] for state in old["states"][1:]])
                 self.assertEqual(shown(report["path"])[: len(stored)], stored)
                 self.assertEqual(report["itf"]["#meta"]["podproof"]["model"], 2)
-                self.assertLessEqual(fields(old["#meta"]["podproof"]), fields(report["itf"]["#meta"]["podproof"]))
+                self.assertLessEqual(
+                    fields(old["#meta"]["podproof"]), fields(report["itf"]["#meta"]["podproof"])
+                )
                 self.call(1, "replay", self.write("new.json", json.dumps(report["itf"])))
 
     def test_a_trace_runs_on_another_release_and_drives_difftest(self):

@@ -11,8 +11,8 @@
 #include "smt/induction.hpp"
 #include "support/text.hpp"
 #include "tests/lifecycle/configs.hpp"
-#include "tests/setting.hpp"
 #include "tests/lifecycle/draws.hpp"
+#include "tests/setting.hpp"
 
 using namespace podproof;
 using namespace podproof::model;
