@@ -26,17 +26,17 @@ Bool isNextToStart(const State& s, std::size_t i) {
   return next && plan.containers[i].start != Starting::no;
 }
 
-/// Without budgets the IDs come round again. A stale copy that still has the new one is given an ID
+/// Where the IDs come round again, a stale copy that still has the new one is given an ID
 /// that is kept for that, since a real ID is never reused.
 Count nextInstance(const Config& m, State& s, std::size_t i) {
   const int last = lastInstance(m);
   const Count& current = s.node.containers[i].instance;
-  // With budgets there are more IDs than a run can use, which a proof cannot see for itself.
-  if (m.bounds.restarts && m.bounds.mostFaults() && !m.bounds.countLimit) require(current < last);
+  // Otherwise there are more IDs than a run can use, which a proof cannot see for itself.
+  if (!idsComeRound(m) && !m.bounds.countLimit) require(current < last);
   Count next = pick(current < last, incremented(current, last), 1);
-  if (last == m.countLimit()) return next;
+  if (!idsComeRound(m)) return next;
   Worker& worker = s.kubelet.worker;
-  const auto retire = [&](Count& id) { id = pick(id == next, m.countLimit(), id); };
+  const auto retire = [&](Count& id) { id = pick(id == next, last + 1, id); };
   for (Status* status : {&s.api.status, &s.manager.cache.status, &s.manager.writer.status,
                          &s.kubelet.informer.pod.status, &worker.next.status, &worker.pod.status})
     retire(status->containers[i].instance);
@@ -268,9 +268,15 @@ void addExitSteps(const Config& m, Steps& steps, std::size_t i) {
 
 }  // namespace
 
+bool idsComeRound(const Config& m) {
+  // Before 1.22 outdated copies of a killed pod can start it again and again, at no cost.
+  return !m.bounds.countLimit &&
+         (!m.bounds.restarts || !m.bounds.mostFaults() || !m.has(Switch::workerStages));
+}
+
 int lastInstance(const Config& m) {
-  const bool comesRound = !m.bounds.countLimit && (!m.bounds.restarts || !m.bounds.mostFaults());
-  return m.countLimit() - (comesRound ? 1 : 0);
+  const bool unlimited = !m.bounds.countLimit && (!m.bounds.restarts || !m.bounds.mostFaults());
+  return m.countLimit() - (unlimited ? 1 : 0);
 }
 
 void endProcess(State& s, std::size_t i, const Sym<Exit>& exit) {

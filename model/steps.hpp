@@ -108,6 +108,8 @@ void addRuntimeSteps(const Config& m, Steps& steps);
 void endProcess(State& s, std::size_t container, const Sym<Exit>& exit);
 /// Ends a round of the worker in which nothing is left to do.
 void finishActing(State& s);
+/// Whether a run can start more instances than there are IDs.
+bool idsComeRound(const Config& m);
 /// The highest container ID that a new instance gets.
 int lastInstance(const Config& m);
 

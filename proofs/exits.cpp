@@ -44,8 +44,7 @@ std::vector<Lemma> exitLemmas() {
          const auto isPast = [&](const auto& holder) {
            return !(s.node.containers[i].instance < holder.instance);
          };
-         return lastInstance(m) < m.countLimit() ||
-                (everyRecord(s, i, isPast) && everyEntry(s, i, isPast));
+         return idsComeRound(m) || (everyRecord(s, i, isPast) && everyEntry(s, i, isPast));
        }},
       {"newest-exit-is-true",
        "An exit that any record or copy gives for the newest instance is that instance's.", nullptr,

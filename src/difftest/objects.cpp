@@ -355,7 +355,7 @@ model::Status Objects::abstracted(const PodStatus& real) const {
                             0,
                             given->ready,
                             given->started.value_or(false)};
-    for (int instance = 1; instance <= m.countLimit(); ++instance) {
+    for (int instance = 1; instance <= m.countLimit() + 1; ++instance) {
       if (given->containerID == containerID(i, instance)) status.containers[i].instance = instance;
     }
   }

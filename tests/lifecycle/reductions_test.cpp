@@ -210,9 +210,16 @@ TEST_CASE("an unsound reduction fails its side condition, and changes verdicts")
   CHECK(!truth.differences(properties, forgetting(system, graph, claim)).empty());
 }
 
-TEST_CASE("no run with budgets uses up the container IDs" * doctest::test_suite("slow")) {
-  for (unsigned seed = 0; seed < 20; ++seed) {
+TEST_CASE("a killed pod that an old kubelet keeps starting does not run out of container IDs") {
+  const Config config = test::configOf("1.18", test::always, "restarts: 0, faults: eviction");
+  CHECK(test::resultOf(config, "eventually-started").verdict == Verdict::holds);
+}
+
+TEST_CASE("no run uses up the container IDs, unless they come round" *
+          doctest::test_suite("slow")) {
+  for (unsigned seed = 0; seed < setting("PODPROOF_DRAWS", 30); ++seed) {
     Config config = test::Draw(seed).config();
+    if (idsComeRound(config)) continue;
     INFO(describe(config));
     const int last = lastInstance(config);
     config.bounds.countLimit = last + 1;
