@@ -145,8 +145,9 @@ bool checkAgainstTruth(Config config, unsigned seed) {
   config.cluster = Cluster();
   static std::set<std::string> seen;
   if (!seen.insert(describe(config)).second) return true;
-  const Unreduced reference(config,
-                            check::propertiesNamed(scenario::expandProperties({"guarantees"})), 0);
+  const Properties guarantees = check::propertiesNamed(scenario::expandProperties({"guarantees"}));
+  // It can be far larger than the drawn release. A cut-off fails the test, and spares the machine.
+  const Unreduced reference(config, guarantees, 10'000);
   CHECK_MESSAGE(join(reference.brokenGuarantees(), " ") == "", "on reference");
   return true;
 }
