@@ -349,6 +349,20 @@ std::ptrdiff_t statedFaults(const std::vector<Sighting>& sightings) {
          (std::ranges::any_of(sightings, killed) ? 1 : 0);
 }
 
+/// How many containers show that a start failed.
+std::ptrdiff_t statedFailedStarts(const std::vector<Sighting>& sightings) {
+  std::ptrdiff_t containers = 0;
+  for (std::size_t i = 0; i < sightings[0].containers.size(); ++i) {
+    const auto failed = [i](const Sighting& seen) {
+      const model::ContainerStatus& status = seen.api.status.containers[i];
+      return (status.exit == model::Exit::startError || status.last == model::Exit::startError)
+          .value();
+    };
+    containers += std::ranges::any_of(sightings, failed) ? 1 : 0;
+  }
+  return containers;
+}
+
 }  // namespace
 
 Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
@@ -356,14 +370,18 @@ Match match(const Machine& machine, const std::vector<Sighting>& sightings, int 
   // Ruling out a run with fewer faults can take far longer than finding one. It is needless if the
   // stream itself states every fault of the run that is found.
   const std::ptrdiff_t stated = statedFaults(sightings);
-  if (stated > 0 && !machine.uses(reduce::Reduction::alwaysResend)) {
+  const std::ptrdiff_t failedStarts = statedFailedStarts(sightings);
+  if (stated + failedStarts > 0 && !machine.uses(reduce::Reduction::alwaysResend)) {
     Matcher hasty(machine, sightings, limits);
-    Match found = hasty.run(extraFaults, stated);
-    const auto faults = std::ranges::count_if(found.steps, [&](std::uint32_t step) {
-      return machine.model()->steps()[step].fault.has_value();
-    });
-    if (!hasty.cutShort() || (found.reached + 1 == sightings.size() && faults == stated))
-      return found;
+    Match found = hasty.run(extraFaults, stated + failedStarts);
+    std::ptrdiff_t starts = 0;
+    std::ptrdiff_t others = 0;
+    for (const std::uint32_t step : found.steps) {
+      if (const std::optional<model::Fault> fault = machine.model()->steps()[step].fault)
+        ++(fault == model::Fault::failedStart ? starts : others);
+    }
+    const bool allStated = others == stated && starts <= failedStarts;
+    if (!hasty.cutShort() || (found.reached + 1 == sightings.size() && allStated)) return found;
   }
   return Matcher(machine, sightings, limits).run(extraFaults);
 }
