@@ -57,6 +57,7 @@ std::shared_ptr<const Tracker::Result> Tracker::follow(const std::vector<Sightin
   // A rejection holds for every stream that starts the same way, so it is kept under that start.
   std::string key;
   std::vector<std::size_t> ends;
+  ends.reserve(sightings.size());
   for (const Sighting& sighting : sightings) ends.push_back((key += keyOf(sighting)).size());
   {
     const std::lock_guard lock(remembering_);

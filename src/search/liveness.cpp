@@ -4,6 +4,7 @@
 #include <array>
 #include <deque>
 #include <iterator>
+#include <stdexcept>
 #include <unordered_map>
 
 #include "graph/components.hpp"
@@ -112,8 +113,8 @@ class FairComponents {
  public:
   FairComponents(const ir::System& system, const Region& region)
       : system_(system), region_(region), component_(graph::strongComponents(region.edges)) {
-    for (std::uint16_t action = 0; action < system.actions.size(); ++action) {
-      first_.push_back(system.actions[action].joined ? first_.back() : action);
+    for (const ir::Action& action : system.actions) {
+      first_.push_back(action.joined ? first_.back() : static_cast<std::uint16_t>(first_.size()));
       ways_.push_back(0);
       ++ways_[first_.back()];
     }
@@ -229,6 +230,8 @@ class FairComponents {
 
 FairCycle findFairCycle(const Space& space, ir::NodeId condition) {
   if (condition == ir::never) return {};
+  if (space.system().actions.size() > UINT16_MAX)
+    throw std::length_error("too many actions for a search for fair cycles");
   Region region;
   if (const ir::Cutoff cutoff = buildRegion(space, condition, region); cutoff != ir::Cutoff::none) {
     return {noState, {}, cutoff};
