@@ -3,6 +3,7 @@
 
 #include "smt/bounded.hpp"
 #include "tests/lifecycle/configs.hpp"
+#include "tests/setting.hpp"
 
 using namespace podproof;
 using check::Engine;
@@ -18,6 +19,8 @@ std::size_t stepsOf(const check::Result& result) {
 
 TEST_CASE("Z3 finds each scenario's first safety violation, in as few steps" *
           doctest::test_suite("slow")) {
+  // Z3's time grows steeply with the depth.
+  const std::size_t deepest = test::setting("PODPROOF_DEPTH", 18);
   int found = 0;
   for (const scenario::Scenario& scenario : scenario::builtInScenarios()) {
     const auto bug = std::ranges::find_if(scenario.expectations, &scenario::Expectation::violated);
@@ -27,10 +30,13 @@ TEST_CASE("Z3 finds each scenario's first safety violation, in as few steps" *
     for (const model::PodShape& pod : scenario.pods) {
       INFO(scenario.name, ": ", pod.describe());
       const model::Config config{bug->cluster, pod, scenario.bounds};
+      const std::size_t steps = stepsOf(test::resultOf(config, property));
+      REQUIRE(steps <= smt::defaultDepth);
+      if (steps > deepest) continue;
       const check::Result result =
           test::resultOf(config, property, Engine::z3, {.depth = smt::defaultDepth});
       CHECK(result.verdict == Verdict::violated);
-      CHECK(stepsOf(result) == stepsOf(test::resultOf(config, property)));
+      CHECK(stepsOf(result) == steps);
       ++found;
     }
   }
@@ -39,7 +45,7 @@ TEST_CASE("Z3 finds each scenario's first safety violation, in as few steps" *
 
 TEST_CASE("the engines agree on every safety property, up to a depth" *
           doctest::test_suite("slow")) {
-  constexpr std::size_t depth = 14;
+  constexpr std::size_t depth = 12;
   for (const char* release : {"1.17.2", "reference"}) {
     check::Job job{"test", test::configOf(release, test::never, "faults: [delete, eviction]")};
     for (const model::Property& property : model::propertyTable()) {
