@@ -53,10 +53,10 @@ if(PODPROOF_CHECKER)
 
   add_subdirectory(model)
   add_subdirectory(proofs)
-  podproof_add_subdirectories(src)
+  podproof_add_subdirectories(src src/*/*/CMakeLists.txt)
 else()
   add_subdirectory(src/status)
-  add_subdirectory(src/client)
+  add_subdirectory(src/kube/client)
 endif()
 
 if(PODPROOF_INSTALL)

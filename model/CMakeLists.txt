@@ -1,1 +1,1 @@
-podproof_room(model USES ir support)
+podproof_room(model SUBFOLDERS api kubelet node properties releases USES ir support)

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "ir/record.hpp"
+#include "engine/ir/record.hpp"
 #include "model/faults.hpp"
-#include "model/release.hpp"
+#include "model/releases/release.hpp"
 
 namespace podproof::model {
 

@@ -1,5 +1,5 @@
 // From the runtime's records to a container's entry in the status.
-#include "model/rules.hpp"
+#include "model/kubelet/kubelet_pods.hpp"
 
 namespace podproof::model {
 namespace {

@@ -1,5 +1,5 @@
 // generateAPIPodStatus: the phase, its reason and the conditions.
-#include "model/rules.hpp"
+#include "model/kubelet/kubelet_pods.hpp"
 
 namespace podproof::model {
 namespace {

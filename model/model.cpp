@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "ir/limits.hpp"
+#include "engine/ir/limits.hpp"
 #include "model/names.hpp"
 
 namespace podproof::model {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ir/system.hpp"
-#include "model/properties.hpp"
+#include "engine/ir/system.hpp"
+#include "model/properties/properties.hpp"
 
 namespace podproof::model {
 

@@ -1,4 +1,4 @@
-#include "model/rules.hpp"
+#include "model/kubelet/kubelet_pods.hpp"
 
 namespace podproof::model {
 

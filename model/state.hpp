@@ -1,7 +1,7 @@
 // The whole state: one pod, in the API and on its node. Every variable starts at 0.
 #pragma once
 
-#include "model/manager.hpp"
+#include "model/kubelet/status_manager.hpp"
 
 namespace podproof::model {
 

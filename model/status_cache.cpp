@@ -1,6 +1,6 @@
 // The calls that update the cached status.
-#include "model/manager.hpp"
-#include "model/rules.hpp"
+#include "model/kubelet/kubelet_pods.hpp"
+#include "model/kubelet/status_manager.hpp"
 
 namespace podproof::model {
 namespace {

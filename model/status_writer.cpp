@@ -1,6 +1,6 @@
 // The calls that send the cached status: what to send, the merge, and the delete gate.
-#include "model/manager.hpp"
-#include "model/rules.hpp"
+#include "model/kubelet/kubelet_pods.hpp"
+#include "model/kubelet/status_manager.hpp"
 
 namespace podproof::model {
 namespace {

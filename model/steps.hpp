@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "model/rules.hpp"
+#include "model/kubelet/kubelet_pods.hpp"
 #include "model/state.hpp"
 
 namespace podproof::model {

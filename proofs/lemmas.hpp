@@ -2,7 +2,7 @@
 // solver finds it inductive.
 #pragma once
 
-#include "model/properties.hpp"
+#include "model/properties/properties.hpp"
 
 namespace podproof::proofs {
 

@@ -1,7 +1,5 @@
 # The command line may know every room. The lab is Python, and the client would bring in libcurl.
-file(GLOB rooms CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*/CMakeLists.txt)
-list(TRANSFORM rooms REPLACE "/.*" "")
-list(REMOVE_ITEM rooms cli client lab)
+set(rooms audit bridge check compare difftest explain formats html kube protocol prove report spec sweep)
 podproof_room(cli USES model ${rooms} LINKS CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS PODPROOF_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)

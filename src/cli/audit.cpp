@@ -8,10 +8,10 @@
 #include <fstream>
 #include <iostream>
 
-#include "audit/report.hpp"
 #include "cli/command.hpp"
-#include "html/timelines.hpp"
-#include "pod/reader.hpp"
+#include "jobs/audit/report.hpp"
+#include "kube/reader.hpp"
+#include "report/html/timelines.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -126,7 +126,7 @@ Exit run(const Arguments& arguments) {
   Reports reports(arguments, live, options.ignored, failOn);
   audit::Outcome outcome{.release = options.cluster ? options.cluster->describe() : ""};
   bool failed = false;
-  const auto observe = [&](const pod::Event& event) {
+  const auto observe = [&](const kube::Event& event) {
     outcome.events = event.number;
     const std::uint64_t stale = auditor.staleEvents();
     const std::vector<audit::Finding> findings = auditor.observe(event);
@@ -139,7 +139,7 @@ Exit run(const Arguments& arguments) {
     }
   };
   try {
-    pod::ReadSummary summary = pod::readEvents(paths, observe);
+    kube::ReadSummary summary = kube::readEvents(paths, observe);
     outcome.events = summary.events;
     outcome.notices = std::move(summary.notices);
   } catch (const InputError& error) {

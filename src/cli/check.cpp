@@ -4,14 +4,14 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "check/diagnosis.hpp"
-#include "check/itf.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
-#include "html/stories.hpp"
+#include "engine/smt/bounded.hpp"
+#include "formats/scenario.hpp"
+#include "jobs/check/diagnosis.hpp"
+#include "jobs/check/itf.hpp"
+#include "report/html/stories.hpp"
 #include "report/json.hpp"
-#include "scenario/scenario.hpp"
-#include "smt/bounded.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

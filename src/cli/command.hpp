@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/release.hpp"
+#include "model/releases/release.hpp"
 
 namespace podproof::cli {
 

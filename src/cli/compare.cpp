@@ -2,8 +2,8 @@
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
-#include "html/stories.hpp"
 #include "report/comparison.hpp"
+#include "report/html/stories.hpp"
 #include "report/json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "check/itf.hpp"
 #include "cli/limits.hpp"
+#include "jobs/check/itf.hpp"
 #include "report/json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

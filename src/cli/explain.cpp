@@ -4,10 +4,10 @@
 #include <unordered_map>
 
 #include "cli/limits.hpp"
-#include "explain/report.hpp"
-#include "pod/reader.hpp"
+#include "jobs/explain/report.hpp"
+#include "kube/reader.hpp"
 
-#include "scenario/scenario.hpp"
+#include "formats/scenario.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -23,8 +23,8 @@ std::vector<History> readHistories(const Arguments& arguments) {
   std::vector<History> histories;
   std::unordered_map<std::string, std::size_t> byUid;
   std::set<std::string> names;
-  const pod::ReadSummary summary =
-      pod::readEvents(arguments.all("FILE"), [&](const pod::Event& event) {
+  const kube::ReadSummary summary =
+      kube::readEvents(arguments.all("FILE"), [&](const kube::Event& event) {
         if (names.size() < 100) names.insert(printable(event.name));
         const std::string fullName = event.namespaceName + "/" + event.name;
         if (arguments.has("--pod") && wanted != event.name && wanted != fullName &&

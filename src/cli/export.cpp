@@ -1,12 +1,12 @@
-#include "export/export.hpp"
+#include "engine/export/export.hpp"
 
 #include <fmt/core.h>
 
-#include "check/passes.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
+#include "engine/smt/bounded.hpp"
+#include "jobs/check/passes.hpp"
 #include "report/text.hpp"
-#include "smt/bounded.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -3,15 +3,15 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
-#include "check/lifecycle.hpp"
+#include "jobs/check/lifecycle.hpp"
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
-#include "graph/diagram.hpp"
+#include "engine/graph/diagram.hpp"
+#include "formats/scenario.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"
-#include "scenario/scenario.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "ir/limits.hpp"
+#include "engine/ir/limits.hpp"
 
 namespace podproof::cli {
 

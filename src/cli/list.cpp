@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/limits.hpp"
+#include "formats/scenario.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
-#include "scenario/scenario.hpp"
 
 namespace podproof::cli {
 namespace {

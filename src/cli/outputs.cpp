@@ -6,8 +6,8 @@
 #include <iomanip>
 #include <set>
 
-#include "pod/reader.hpp"
-#include "scenario/document.hpp"
+#include "kube/document.hpp"
+#include "kube/reader.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -36,14 +36,14 @@ bool holdsInput(const fs::path& file) {
     return true;
   struct Found {};
   try {
-    pod::readEvents({file}, [](const pod::Event&) { throw Found(); });
+    kube::readEvents({file}, [](const kube::Event&) { throw Found(); });
   } catch (const Found&) {
     return true;
   } catch (const InputError&) {
     // No stream, but perhaps a manifest.
   }
   try {
-    return std::ranges::any_of(scenario::readDocuments(file), [](const scenario::Value& document) {
+    return std::ranges::any_of(kube::readDocuments(file), [](const kube::Value& document) {
       return document.isList() ||
              (document.isMap() && (document["kind"].present() || document["#meta"].present() ||
                                    document["podproofScenario"].present()));

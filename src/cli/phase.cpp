@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "bridge/manifest.hpp"
 #include "cli/limits.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
-#include "scenario/manifest.hpp"
 
 namespace podproof::cli {
 namespace {
 
 Exit phase(const Arguments& arguments) {
   const model::Cluster cluster = arguments.cluster();
-  const scenario::PodWithStates pod = scenario::readPodWithStates(arguments.text("POD"));
+  const bridge::PodWithStates pod = bridge::readPodWithStates(arguments.text("POD"));
   const std::vector<model::PhaseRule> rules =
       model::phaseRules({cluster, pod.pod}, pod.containers, arguments.has("--stopped"),
                         arguments.has("--initialized"));

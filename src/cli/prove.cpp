@@ -5,7 +5,7 @@
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
-#include "prove/report.hpp"
+#include "jobs/prove/report.hpp"
 #include "support/files.hpp"
 
 namespace podproof::cli {

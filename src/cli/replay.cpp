@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "check/itf.hpp"
-#include "check/observed.hpp"
 #include "cli/limits.hpp"
+#include "jobs/check/itf.hpp"
+#include "jobs/check/observed.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
 #include "support/error.hpp"

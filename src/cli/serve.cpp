@@ -1,4 +1,4 @@
-#include "protocol/serve.hpp"
+#include "status/protocol/serve.hpp"
 
 #include <iostream>
 

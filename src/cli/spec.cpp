@@ -1,4 +1,4 @@
-#include "spec/spec.hpp"
+#include "jobs/spec/spec.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "cli/limits.hpp"
-#include "spec/seal.hpp"
+#include "jobs/spec/seal.hpp"
 #include "support/child_process.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

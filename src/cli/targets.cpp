@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scenario/manifest.hpp"
-#include "scenario/scenario.hpp"
+#include "bridge/manifest.hpp"
+#include "formats/scenario.hpp"
 #include "support/text.hpp"
 
 namespace podproof::cli {
@@ -51,7 +51,7 @@ bool canRestart(const model::Config& config) {
       config.all(), [&](std::size_t i) { return config.policy(i) != model::Policy::Never; });
 }
 
-Target manifestTarget(const Arguments& arguments, const scenario::Workload& workload) {
+Target manifestTarget(const Arguments& arguments, const bridge::Workload& workload) {
   Bounds asked;
   for (const model::FaultInfo& fault : model::faultTable()) {
     if (fault.id != model::Fault::deadline || workload.hasDeadline) asked.faults[fault.id] = {};
@@ -111,15 +111,15 @@ std::vector<Target> targetsFrom(const Arguments& arguments, std::vector<std::str
   std::vector<Target> targets = scenarioTargets(arguments, arguments.all("--scenario"));
   if (!arguments.has("MANIFEST")) return targets;
   const std::string path = arguments.text("MANIFEST");
-  const std::vector<scenario::Value> documents = scenario::readDocuments(path);
+  const std::vector<kube::Value> documents = kube::readDocuments(path);
   if (!documents.empty() && scenario::isScenario(documents.front())) {
-    for (const scenario::Value& document : documents)
+    for (const kube::Value& document : documents)
       addScenario(arguments, scenario::readScenario(document), targets);
     return targets;
   }
-  const scenario::Manifest manifest = scenario::readManifest(path, documents, arguments.cluster());
+  const bridge::Manifest manifest = bridge::readManifest(path, documents, arguments.cluster());
   notes = manifest.notes;
-  for (const scenario::Workload& workload : manifest.workloads)
+  for (const bridge::Workload& workload : manifest.workloads)
     targets.push_back(manifestTarget(arguments, workload));
   return targets;
 }

@@ -3,8 +3,8 @@
 
 #include <cstdio>
 
-#include "check/check.hpp"
 #include "cli/command.hpp"
+#include "jobs/check/check.hpp"
 
 namespace podproof::cli {
 

@@ -6,11 +6,11 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/limits.hpp"
+#include "engine/search/parallel.hpp"
+#include "formats/scenario.hpp"
+#include "jobs/prove/report.hpp"
 #include "model/names.hpp"
-#include "prove/report.hpp"
 #include "report/json.hpp"
-#include "scenario/scenario.hpp"
-#include "search/parallel.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

@@ -1,2 +1,2 @@
-podproof_room(report USES reduce check compare difftest ir model scenario support sweep
+podproof_room(report USES reduce check compare difftest ir model formats support sweep
   LINKS nlohmann_json::nlohmann_json)

@@ -1,7 +1,7 @@
 // A comparison in words.
 #pragma once
 
-#include "compare/compare.hpp"
+#include "jobs/compare/compare.hpp"
 
 namespace podproof::report {
 

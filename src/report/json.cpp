@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
-#include "check/itf.hpp"
-#include "check/variants.hpp"
+#include "formats/scenario.hpp"
+#include "jobs/check/itf.hpp"
+#include "jobs/check/variants.hpp"
 #include "model/names.hpp"
-#include "scenario/scenario.hpp"
 
 namespace podproof::report {
 namespace {

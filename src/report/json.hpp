@@ -3,9 +3,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "compare/compare.hpp"
+#include "jobs/compare/compare.hpp"
+#include "jobs/sweep/sweep.hpp"
 #include "report/text.hpp"
-#include "sweep/sweep.hpp"
 
 namespace podproof::report {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "check/variants.hpp"
+#include "jobs/check/variants.hpp"
 #include "model/names.hpp"
 
 namespace podproof::report {

@@ -1,9 +1,9 @@
 // Reports for people. Text from users is made printable here.
 #pragma once
 
-#include "check/story.hpp"
-#include "difftest/difftest.hpp"
-#include "difftest/shadow.hpp"
+#include "jobs/check/story.hpp"
+#include "jobs/difftest/difftest.hpp"
+#include "jobs/difftest/shadow.hpp"
 #include "support/junit.hpp"
 
 namespace podproof::report {

@@ -2,23 +2,23 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "audit/auditor.hpp"
+#include "jobs/audit/auditor.hpp"
 #include "support/text.hpp"
 
 using namespace podproof;
 using namespace podproof::audit;
-using pod::Phase;
-using pod::StateKind;
+using kube::Phase;
+using kube::StateKind;
 
 namespace {
 
-constexpr pod::Time start = 1'700'000'000;
+constexpr kube::Time start = 1'700'000'000;
 
 /// A healthy pod with one container, to be edited and shown to an auditor.
 struct Story {
-  explicit Story(pod::RestartPolicy policy = pod::RestartPolicy::always, Options options = {})
+  explicit Story(kube::RestartPolicy policy = kube::RestartPolicy::always, Options options = {})
       : auditor(std::move(options)) {
-    pod.type = pod::EventType::modified;
+    pod.type = kube::EventType::modified;
     pod.uid = "uid";
     pod.nodeName = "node";
     pod.restartPolicy = policy;
@@ -30,12 +30,12 @@ struct Story {
     run("first");
   }
 
-  pod::ContainerStatus& app() { return pod.containerStatuses[0]; }
-  void wait(pod::Time seconds) { pod.writtenAt += seconds; }
+  kube::ContainerStatus& app() { return pod.containerStatuses[0]; }
+  void wait(kube::Time seconds) { pod.writtenAt += seconds; }
 
   void setReady(bool ready) {
     app().ready = ready;
-    for (pod::Condition& condition : pod.conditions) {
+    for (kube::Condition& condition : pod.conditions) {
       condition.isTrue = ready;
       condition.lastTransitionTime = pod.writtenAt;
     }
@@ -68,9 +68,9 @@ struct Story {
   }
 
   /// A plain init container that ran from `from` to `to`, in seconds after the pod's start.
-  pod::ContainerStatus& addInit(const std::string& name, int from, int to) {
+  kube::ContainerStatus& addInit(const std::string& name, int from, int to) {
     pod.initContainers.push_back({.name = name});
-    return pod.initContainerStatuses.emplace_back(pod::ContainerStatus{
+    return pod.initContainerStatuses.emplace_back(kube::ContainerStatus{
         name, {StateKind::terminated, 0, "Completed", name, start + from, start + to}});
   }
 
@@ -86,7 +86,7 @@ struct Story {
 
   void showQuiet() { REQUIRE(show() == ""); }
 
-  pod::Event pod;
+  kube::Event pod;
   Auditor auditor;
 };
 
@@ -109,7 +109,7 @@ TEST_CASE("a lasting fault is reported once, and again if it returns") {
 }
 
 TEST_CASE("an exit code is final") {
-  Story story(pod::RestartPolicy::never);
+  Story story(kube::RestartPolicy::never);
   story.exit(1);
   story.showQuiet();
   SUBCASE("it becomes 0") {
@@ -137,7 +137,7 @@ TEST_CASE("an exit code is final") {
 }
 
 TEST_CASE("only a policy, a rule or a new image restarts a container") {
-  Story story(pod::RestartPolicy::never);
+  Story story(kube::RestartPolicy::never);
   story.showQuiet();
   story.exit(42);
   std::string expected;
@@ -145,7 +145,7 @@ TEST_CASE("only a policy, a rule or a new image restarts a container") {
     expected = "error terminated-stays-terminated, error never-means-no-restart";
   }
   SUBCASE("its own policy") {
-    story.pod.containers[0].restartPolicy = pod::RestartPolicy::onFailure;
+    story.pod.containers[0].restartPolicy = kube::RestartPolicy::onFailure;
   }
   SUBCASE("a rule for this code") { story.pod.containers[0].restartRules = {{.exitCodes = {42}}}; }
   SUBCASE("a rule for another code") {
@@ -180,7 +180,7 @@ TEST_CASE("a restart is counted once and leaves its last state") {
 
 TEST_CASE("removal without a terminal phase is an error only where one was promised") {
   const auto removal = [](const char* kubelet, bool stops, bool mirror) {
-    Story story(pod::RestartPolicy::always, {model::Cluster(kubelet)});
+    Story story(kube::RestartPolicy::always, {model::Cluster(kubelet)});
     story.pod.mirror = mirror;
     story.remove(30);
     story.showQuiet();
@@ -247,11 +247,11 @@ TEST_CASE("Ready needs its containers, probes and gates") {
     CHECK(story.show() == "warning ready-matches-containers, warning ready-reflects-reality");
   }
   SUBCASE("the probe has not run") {
-    story.pod.containers[0].readinessProbe = pod::Probe{.initialDelaySeconds = 10};
+    story.pod.containers[0].readinessProbe = kube::Probe{.initialDelaySeconds = 10};
     CHECK(story.show() == "warning probe-gates-respected");
   }
   SUBCASE("the probe has run") {
-    story.pod.containers[0].readinessProbe = pod::Probe{.initialDelaySeconds = 10};
+    story.pod.containers[0].readinessProbe = kube::Probe{.initialDelaySeconds = 10};
     story.wait(10);
     story.setReady(true);
     CHECK(story.show() == "");
@@ -350,8 +350,8 @@ TEST_CASE("a resize ends only when the resources have changed") {
 }
 
 TEST_CASE("an older version of a pod is not a change") {
-  Story story(pod::RestartPolicy::never);
-  pod::Event older = story.pod;
+  Story story(kube::RestartPolicy::never);
+  kube::Event older = story.pod;
   older.resourceVersion = "9";
   story.exit(0);
   story.pod.phase = Phase::succeeded;
@@ -362,8 +362,8 @@ TEST_CASE("an older version of a pod is not a change") {
 }
 
 TEST_CASE("pods are forgotten, even if no event says that they are gone") {
-  Story story(pod::RestartPolicy::always, {.mostLivePods = 50, .mostRemovedPods = 10});
-  story.pod.type = pod::EventType::untyped;
+  Story story(kube::RestartPolicy::always, {.mostLivePods = 50, .mostRemovedPods = 10});
+  story.pod.type = kube::EventType::untyped;
   std::size_t remembered = 50;
   SUBCASE("they fall silent") {}
   SUBCASE("their grace is over") {

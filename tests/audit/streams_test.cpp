@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "audit/auditor.hpp"
-#include "pod/reader.hpp"
+#include "jobs/audit/auditor.hpp"
+#include "kube/reader.hpp"
 
 using namespace podproof;
 using namespace podproof::audit;
@@ -18,17 +18,17 @@ namespace {
 
 const std::string recordings = DATA_DIR "/recordings/";
 
-std::vector<pod::Event> eventsOf(const std::string& path) {
-  std::vector<pod::Event> events;
-  pod::readEvents({path}, [&](const pod::Event& event) { events.push_back(event); });
+std::vector<kube::Event> eventsOf(const std::string& path) {
+  std::vector<kube::Event> events;
+  kube::readEvents({path}, [&](const kube::Event& event) { events.push_back(event); });
   return events;
 }
 
 /// The errors and warnings.
-std::vector<Finding> alarmsOf(const std::vector<pod::Event>& events, const std::string& kubelet) {
+std::vector<Finding> alarmsOf(const std::vector<kube::Event>& events, const std::string& kubelet) {
   Auditor auditor(kubelet.empty() ? Options() : Options{model::Cluster(kubelet)});
   std::vector<Finding> alarms;
-  for (const pod::Event& event : events) {
+  for (const kube::Event& event : events) {
     for (Finding& finding : auditor.observe(event)) {
       if (finding.severity != Severity::note) alarms.push_back(std::move(finding));
     }
@@ -46,7 +46,7 @@ std::vector<std::string> brief(const std::vector<Finding>& findings) {
 }
 
 void checkQuiet(const fs::path& path) {
-  const std::vector<pod::Event> events = eventsOf(path);
+  const std::vector<kube::Event> events = eventsOf(path);
   for (const char* kubelet : {"", "1.34.3"}) {
     const std::vector<std::string> alarms = brief(alarmsOf(events, kubelet));
     CHECK_MESSAGE(alarms.empty(), path.filename().string(), ": ",
@@ -72,7 +72,7 @@ TEST_CASE("each reported bug is found at its first wrong event, and no earlier")
   int rows = 0;
   for (std::uint64_t event = 0; table >> name >> kubelet >> event >> rule >> report; ++rows) {
     CAPTURE(name);
-    const std::vector<pod::Event> events = eventsOf(TEST_DIR "/../data/bugs/" + name + ".jsonl");
+    const std::vector<kube::Event> events = eventsOf(TEST_DIR "/../data/bugs/" + name + ".jsonl");
     for (const std::string& release : {kubelet, std::string()}) {
       const std::vector<Finding> alarms = alarmsOf(events, release);
       REQUIRE(!alarms.empty());
@@ -86,9 +86,9 @@ TEST_CASE("each reported bug is found at its first wrong event, and no earlier")
 TEST_CASE("a series of Lists gives the same alarms as the watch") {
   for (const std::string& path : {std::string(TEST_DIR "/../data/bugs/k8s-128993.jsonl"),
                                   recordings + "1.34.3/missing-image.jsonl"}) {
-    std::vector<pod::Event> events = eventsOf(path);
+    std::vector<kube::Event> events = eventsOf(path);
     const std::vector<std::string> watched = brief(alarmsOf(events, ""));
-    for (pod::Event& event : events) event.type = pod::EventType::listed;
+    for (kube::Event& event : events) event.type = kube::EventType::listed;
     CHECK(brief(alarmsOf(events, "")) == watched);
   }
 }
@@ -113,11 +113,11 @@ TEST_CASE("legal streams and undisturbed recordings raise no alarm") {
 }
 
 TEST_CASE("every pod that 1.34.3 turned from Failed to Succeeded is an error") {
-  const std::vector<pod::Event> events = eventsOf(recordings + "1.34.3/preempt-slow-api.jsonl");
+  const std::vector<kube::Event> events = eventsOf(recordings + "1.34.3/preempt-slow-api.jsonl");
   std::set<std::string> failed, flipped, found;
-  for (const pod::Event& event : events) {
-    if (event.phase == pod::Phase::failed) failed.insert(event.uid);
-    if (event.phase == pod::Phase::succeeded && failed.contains(event.uid))
+  for (const kube::Event& event : events) {
+    if (event.phase == kube::Phase::failed) failed.insert(event.uid);
+    if (event.phase == kube::Phase::succeeded && failed.contains(event.uid))
       flipped.insert(event.uid);
   }
   for (const Finding& finding : alarmsOf(events, "1.34.3")) {
@@ -137,14 +137,14 @@ TEST_CASE("over all recordings, findings agree with the ground truth and with th
     if (!entry.is_regular_file() || !isStream(path)) continue;
     ++streams;
     const std::string release = path.parent_path().filename();
-    std::vector<pod::Event> events = eventsOf(path);
+    std::vector<kube::Event> events = eventsOf(path);
     const std::vector<Finding> alarms = alarmsOf(events, release);
     for (const Finding& finding : alarms) releasesWith[finding.rule].insert(release);
     CAPTURE(path.string());
 
     // What `kubectl get -w -o json` leaves of the stream, audited without --kubelet.
-    for (pod::Event& event : events) {
-      event.type = pod::EventType::untyped;
+    for (kube::Event& event : events) {
+      event.type = kube::EventType::untyped;
       event.writtenAt = 0;
       event.statusWriter.clear();
     }
@@ -168,7 +168,7 @@ TEST_CASE("over all recordings, findings agree with the ground truth and with th
 }
 
 TEST_CASE("a fix is cited only to a kubelet that may lack it") {
-  const std::vector<pod::Event> events = eventsOf(recordings + "1.17.2/missing-image.jsonl");
+  const std::vector<kube::Event> events = eventsOf(recordings + "1.17.2/missing-image.jsonl");
   const Upstream upstream = alarmsOf(events, "1.17.2").at(0).upstream.value_or(Upstream());
   CHECK(upstream.url.ends_with("/88440"));
   CHECK(upstream.fixedIn == "1.18, 1.17.10");

@@ -1,4 +1,4 @@
-#include "client/backoff.hpp"
+#include "kube/client/backoff.hpp"
 
 #include <doctest/doctest.h>
 

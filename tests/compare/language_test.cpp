@@ -1,4 +1,4 @@
-#include "compare/language.hpp"
+#include "jobs/compare/language.hpp"
 
 #include <doctest/doctest.h>
 

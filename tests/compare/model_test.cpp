@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "check/diagnosis.hpp"
-#include "check/variants.hpp"
-#include "compare/watch.hpp"
+#include "jobs/check/diagnosis.hpp"
+#include "jobs/check/variants.hpp"
+#include "jobs/compare/watch.hpp"
 
 namespace podproof::compare {
 namespace {

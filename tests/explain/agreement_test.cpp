@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "audit/auditor.hpp"
-#include "ir/evaluate.hpp"
+#include "engine/ir/evaluate.hpp"
+#include "jobs/audit/auditor.hpp"
 #include "model/names.hpp"
 #include "recordings.hpp"
 
@@ -14,7 +14,7 @@ using namespace podproof::model;
 
 namespace {
 
-pod::ContainerState ending(Exit exit, const std::string& id) {
+kube::ContainerState ending(Exit exit, const std::string& id) {
   const std::map<Exit, std::pair<int, std::string>> endings = {
       {Exit::success, {0, "Completed"}},
       {Exit::error, {1, "Error"}},
@@ -24,33 +24,33 @@ pod::ContainerState ending(Exit exit, const std::string& id) {
       {Exit::invented, {0, ""}}};
   if (exit == Exit::none) return {};
   const bool recorded = exit != Exit::lost && exit != Exit::invented;
-  return {pod::StateKind::terminated, endings.at(exit).first, endings.at(exit).second,
+  return {kube::StateKind::terminated, endings.at(exit).first, endings.at(exit).second,
           recorded ? id : ""};
 }
 
-pod::ContainerStatus render(const std::string& name, const ContainerStatus& entry) {
+kube::ContainerStatus render(const std::string& name, const ContainerStatus& entry) {
   const std::string id =
       entry.instance.value() == 0 ? "" : name + std::to_string(entry.instance.value());
-  pod::ContainerStatus status{name,
-                              ending(entry.exit.value(), id),
-                              ending(entry.last.value(), ""),
-                              id,
-                              entry.restarts.value(),
-                              entry.ready.value(),
-                              entry.started.value()};
-  if (entry.running().value()) status.state.kind = pod::StateKind::running;
-  if (entry.waiting().value()) status.state.kind = pod::StateKind::waiting;
+  kube::ContainerStatus status{name,
+                               ending(entry.exit.value(), id),
+                               ending(entry.last.value(), ""),
+                               id,
+                               entry.restarts.value(),
+                               entry.ready.value(),
+                               entry.started.value()};
+  if (entry.running().value()) status.state.kind = kube::StateKind::running;
+  if (entry.waiting().value()) status.state.kind = kube::StateKind::waiting;
   if (entry.state.value() == Shown::creating) status.state.reason = "ContainerCreating";
   if (entry.state.value() == Shown::blocked) status.state.reason = "CrashLoopBackOff";
   return status;
 }
 
-pod::Event render(const Config& m, const Api& api, std::size_t number, std::string_view actor) {
-  pod::Event event{number == 1 ? pod::EventType::added : pod::EventType::modified, number};
-  if (!api.present().value()) event.type = pod::EventType::deleted;
+kube::Event render(const Config& m, const Api& api, std::size_t number, std::string_view actor) {
+  kube::Event event{number == 1 ? kube::EventType::added : kube::EventType::modified, number};
+  if (!api.present().value()) event.type = kube::EventType::deleted;
   event.uid = event.name = "web";
   event.nodeName = "node";
-  event.restartPolicy = static_cast<pod::RestartPolicy>(m.pod.policy);
+  event.restartPolicy = static_cast<kube::RestartPolicy>(m.pod.policy);
   event.statusWriter = actor == actor::podCollector || actor == actor::nodeController
                            ? "kube-controller-manager"
                            : "kubelet";
@@ -59,7 +59,7 @@ pod::Event render(const Config& m, const Api& api, std::size_t number, std::stri
     event.deletionGracePeriodSeconds = api.life.value() == Life::terminating ? 30 : 0;
   }
   const Status& status = api.status;
-  event.phase = static_cast<pod::Phase>(static_cast<int>(status.phase.value()) + 1);
+  event.phase = static_cast<kube::Phase>(static_cast<int>(status.phase.value()) + 1);
   if (status.reason.value() != Reason::none) event.reason = nameOf(status.reason.value());
   for (const auto& [type, value] : {std::pair{"PodReadyToStartContainers", status.sandboxReady},
                                     {"Initialized", status.initialized},
@@ -75,7 +75,7 @@ pod::Event render(const Config& m, const Api& api, std::size_t number, std::stri
   }
   for (const std::size_t i : m.all()) {
     const ContainerShape& shape = m.pod.containers[i];
-    pod::Container container{shape.name};
+    kube::Container container{shape.name};
     if (!shape.readiness.empty()) container.readinessProbe.emplace();
     if (!shape.startup.empty()) container.startupProbe.emplace();
     (m.role(i) == Role::app ? event.containers : event.initContainers).push_back(container);
@@ -175,7 +175,7 @@ TEST_CASE("a rule of audit agrees with the property of the same name") {
   forEachWalk(150, [&](const Config& config, const Walk& run) {
     audit::Auditor auditor({config.cluster});
     std::set<std::string> found;
-    for (const pod::Event& event : run.events) {
+    for (const kube::Event& event : run.events) {
       for (const audit::Finding& finding : auditor.observe(event))
         found.emplace(audit::infoOf(finding.rule).name);
     }

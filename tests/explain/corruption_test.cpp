@@ -11,16 +11,16 @@
 
 using namespace podproof;
 using namespace podproof::explain;
-using pod::Phase;
-using pod::StateKind;
+using kube::Phase;
+using kube::StateKind;
 
 namespace {
 
 /// Changes event `at`, which is never the first. False if it does not apply there.
 using Corruption = std::function<bool(Events& events, std::size_t at)>;
 
-bool hasOneApp(const pod::Event& event) { return event.containerStatuses.size() == 1; }
-pod::ContainerStatus& app(pod::Event& event) { return event.containerStatuses[0]; }
+bool hasOneApp(const kube::Event& event) { return event.containerStatuses.size() == 1; }
+kube::ContainerStatus& app(kube::Event& event) { return event.containerStatuses[0]; }
 
 bool showsOneRun(Events& events, std::size_t at) {
   return hasOneApp(events[at - 1]) && hasOneApp(events[at]) &&
@@ -28,7 +28,7 @@ bool showsOneRun(Events& events, std::size_t at) {
          app(events[at]).containerID == app(events[at - 1]).containerID;
 }
 
-bool isIn(pod::Event& event, StateKind kind) {
+bool isIn(kube::Event& event, StateKind kind) {
   return hasOneApp(event) && app(event).state.kind == kind;
 }
 
@@ -82,7 +82,7 @@ TEST_CASE("corrupt phases are rejected" * doctest::test_suite("slow")) {
 }
 
 TEST_CASE("corrupt exit codes are rejected" * doctest::test_suite("slow")) {
-  const auto flip = [](pod::ContainerState& state) {
+  const auto flip = [](kube::ContainerState& state) {
     state.reason = state.exitCode == 0 ? "Error" : "Completed";
     state.exitCode = state.exitCode == 0 ? 1 : 0;
   };
@@ -99,7 +99,7 @@ TEST_CASE("corrupt exit codes are rejected" * doctest::test_suite("slow")) {
                  [&](Events& events, std::size_t at) {  // Succeeded, and failed in every event
                    if (events[at].phase != Phase::succeeded || isTerminal(events[at - 1].phase))
                      return false;
-                   for (pod::Event& event : events) {
+                   for (kube::Event& event : events) {
                      if (isIn(event, StateKind::terminated) && app(event).state.exitCode == 0)
                        flip(app(event).state);
                    }
@@ -132,7 +132,7 @@ TEST_CASE("corrupt readiness is rejected" * doctest::test_suite("slow")) {
          if (!hasOneApp(events[at]) || app(events[at]).ready ||
              events[at].condition("Ready") == nullptr)
            return false;
-         return std::ranges::find(events[at].conditions, "Ready", &pod::Condition::type)->isTrue =
+         return std::ranges::find(events[at].conditions, "Ready", &kube::Condition::type)->isTrue =
                     true;
        },
        [](Events& events, std::size_t at) {  // unready, in a pod that is Ready
@@ -154,6 +154,6 @@ TEST_CASE("events in an impossible order are rejected" * doctest::test_suite("sl
                    if (events[at - 1].deletionTimestamp || !events[at].deletionTimestamp)
                      return false;
                    swapVersions(events, at);
-                   return events[at].type != pod::EventType::deleted;
+                   return events[at].type != kube::EventType::deleted;
                  }});
 }

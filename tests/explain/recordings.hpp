@@ -6,12 +6,12 @@
 #include <fstream>
 #include <sstream>
 
-#include "explain/findings.hpp"
-#include "pod/reader.hpp"
+#include "jobs/explain/findings.hpp"
+#include "kube/reader.hpp"
 
 namespace podproof::explain {
 
-using Events = std::vector<pod::Event>;
+using Events = std::vector<kube::Event>;
 
 struct Recording {
   std::string release;
@@ -51,12 +51,12 @@ inline Recording readRecording(const std::filesystem::path& actions) {
   Recording recording{actions.parent_path().filename(), actions.stem().stem(),
                       faultsIn(text.str())};
   std::map<std::string, std::size_t> places;
-  pod::readEvents({actions.parent_path() / (recording.name + ".jsonl")},
-                  [&](const pod::Event& event) {
-                    const auto [place, added] = places.try_emplace(event.uid, places.size());
-                    if (added) recording.pods.emplace_back();
-                    recording.pods[place->second].push_back(event);
-                  });
+  kube::readEvents({actions.parent_path() / (recording.name + ".jsonl")},
+                   [&](const kube::Event& event) {
+                     const auto [place, added] = places.try_emplace(event.uid, places.size());
+                     if (added) recording.pods.emplace_back();
+                     recording.pods[place->second].push_back(event);
+                   });
   return recording;
 }
 
@@ -80,7 +80,7 @@ inline const Recording& recording(const std::string& release, const std::string&
 
 inline History historyOf(const Events& events) {
   History history(events.front());
-  for (const pod::Event& event : events) history.add(event);
+  for (const kube::Event& event : events) history.add(event);
   return history;
 }
 

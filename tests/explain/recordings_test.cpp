@@ -24,8 +24,8 @@ Events crashLoop(int restarts) {
   const Events& real = recording("1.34.3", "exit1-always-crashloop").pods[0];
   Events events(real.begin(), real.begin() + 4);
   for (int count = 1; count <= restarts; ++count) {
-    for (pod::Event event : {real[4], real[5], real[6]}) {
-      pod::ContainerStatus& status = event.containerStatuses[0];
+    for (kube::Event event : {real[4], real[5], real[6]}) {
+      kube::ContainerStatus& status = event.containerStatuses[0];
       status.restartCount = count;
       status.containerID = "containerd://" + std::to_string(count);
       event.number = events.size() + 1;
@@ -54,14 +54,14 @@ TEST_CASE("1.34.3 cannot show the exit 0 that 1.17.2 invents") {
   const Recording& old = recording("1.17.2", "early-delete");
   for (Events events : old.pods) {
     // Without this the pods would be rejected already for a condition that 1.17 lacks.
-    for (pod::Event& event : events) {
+    for (kube::Event& event : events) {
       if (event.containerStatuses.empty()) continue;
-      const bool runs = event.containerStatuses[0].state.kind == pod::StateKind::running;
+      const bool runs = event.containerStatuses[0].state.kind == kube::StateKind::running;
       event.conditions.push_back({"PodReadyToStartContainers", runs});
     }
-    const auto invented = std::ranges::find_if(events, [](const pod::Event& event) {
+    const auto invented = std::ranges::find_if(events, [](const kube::Event& event) {
       return !event.containerStatuses.empty() &&
-             event.containerStatuses[0].state.kind == pod::StateKind::terminated &&
+             event.containerStatuses[0].state.kind == kube::StateKind::terminated &&
              event.containerStatuses[0].state.reason.empty();
     });
     REQUIRE(invented != events.end());
@@ -110,7 +110,7 @@ TEST_CASE("a stream may start anywhere, and have a gap") {
       INFO(name, " from event ", events[cut].number);
       Events late(events.begin() + static_cast<std::ptrdiff_t>(cut), events.end());
       CHECK(explainWith(whole.faults, "1.34.3", late).verdict == Verdict::explained);
-      late[0].type = pod::EventType::added;
+      late[0].type = kube::EventType::added;
       late.insert(late.begin(), events.begin(),
                   events.begin() + static_cast<std::ptrdiff_t>(cut / 2));
       CHECK(explainWith(whole.faults, "1.34.3", late).verdict == Verdict::explained);

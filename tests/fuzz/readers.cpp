@@ -1,8 +1,8 @@
 // libFuzzer target: any bytes are either read or refused with a message fit for a terminal.
 #include <cstdlib>
 
-#include "audit/auditor.hpp"
-#include "pod/reader.hpp"
+#include "jobs/audit/auditor.hpp"
+#include "kube/reader.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -19,8 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   audit::Auditor auditor;
   std::uint64_t last = 0;
   try {
-    const pod::ReadSummary summary = pod::readEventsFromBytes(
-        "input", {reinterpret_cast<const char*>(data), size}, [&](const pod::Event& event) {
+    const kube::ReadSummary summary = kube::readEventsFromBytes(
+        "input", {reinterpret_cast<const char*>(data), size}, [&](const kube::Event& event) {
           require(event.number > last && event.line > 0);
           last = event.number;
           auditor.observe(event);

@@ -4,8 +4,8 @@
 #include <random>
 #include <set>
 
-#include "graph/diagram.hpp"
-#include "graph/tour.hpp"
+#include "engine/graph/diagram.hpp"
+#include "engine/graph/tour.hpp"
 
 using namespace podproof::graph;
 

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "ir/slice.hpp"
-#include "ir/symbolic.hpp"
+#include "engine/ir/slice.hpp"
+#include "engine/ir/symbolic.hpp"
 #include "tests/systems/systems.hpp"
 
 using namespace podproof::test;

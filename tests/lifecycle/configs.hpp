@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include "check/check.hpp"
-#include "scenario/scenario.hpp"
+#include "formats/scenario.hpp"
+#include "jobs/check/check.hpp"
 
 namespace podproof::test {
 
@@ -14,7 +14,7 @@ constexpr const char* always = "{restartPolicy: Always, containers: [{name: app}
 inline model::Config configOf(const std::string& release, const std::string& pod,
                               const std::string& bounds) {
   const std::string text = "{kubelet: " + release + ", pod: " + pod + ", " + bounds + "}";
-  return scenario::readConfig(scenario::parseDocuments("test", text).at(0));
+  return scenario::readConfig(kube::parseDocuments("test", text).at(0));
 }
 
 /// Between them, every kind of container, probe, owner and fault.

@@ -3,10 +3,10 @@
 #include <random>
 #include <set>
 
-#include "check/passes.hpp"
-#include "ir/evaluate.hpp"
-#include "ir/slice.hpp"
-#include "search/explore.hpp"
+#include "engine/ir/evaluate.hpp"
+#include "engine/ir/slice.hpp"
+#include "engine/search/explore.hpp"
+#include "jobs/check/passes.hpp"
 #include "tests/lifecycle/configs.hpp"
 
 using namespace podproof;

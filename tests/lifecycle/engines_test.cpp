@@ -1,7 +1,7 @@
 // The two engines on the model itself.
 #include <algorithm>
 
-#include "smt/bounded.hpp"
+#include "engine/smt/bounded.hpp"
 #include "tests/lifecycle/configs.hpp"
 #include "tests/setting.hpp"
 

@@ -1,8 +1,8 @@
 // Every property can fail: in a run of some release, or else of a model with a planted bug.
 #include <algorithm>
 
-#include "check/decide.hpp"
-#include "ir/evaluate.hpp"
+#include "engine/ir/evaluate.hpp"
+#include "jobs/check/decide.hpp"
 #include "tests/lifecycle/configs.hpp"
 
 using namespace podproof;

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <fstream>
 
-#include "check/obligation.hpp"
-#include "check/passes.hpp"
-#include "reduce/dead_values.hpp"
-#include "search/explore.hpp"
-#include "smt/induction.hpp"
+#include "engine/reduce/dead_values.hpp"
+#include "engine/search/explore.hpp"
+#include "engine/smt/induction.hpp"
+#include "jobs/check/obligation.hpp"
+#include "jobs/check/passes.hpp"
 #include "support/text.hpp"
 #include "tests/lifecycle/configs.hpp"
 #include "tests/lifecycle/draws.hpp"
@@ -180,7 +180,7 @@ TEST_CASE("the cases on which a reduction once changed a verdict" * doctest::tes
   std::ifstream lines(folder + "differing.jsonl");
   for (std::string line; std::getline(lines, line);) {
     line.replace(line.find(", \"differ\""), std::string::npos, "}");
-    configs.push_back(scenario::readConfig(scenario::parseDocuments("case", line).at(0)));
+    configs.push_back(scenario::readConfig(kube::parseDocuments("case", line).at(0)));
   }
   CHECK(configs.size() == 29);
   unsigned compared = 0;

@@ -1,4 +1,4 @@
-#include "model/release.hpp"
+#include "model/releases/release.hpp"
 
 #include <doctest/doctest.h>
 

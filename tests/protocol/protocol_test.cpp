@@ -2,9 +2,9 @@
 
 #include <sstream>
 
-#include "protocol/serve.hpp"
-#include "protocol/session.hpp"
-#include "protocol/wire.hpp"
+#include "status/protocol/serve.hpp"
+#include "status/protocol/session.hpp"
+#include "status/protocol/wire.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "tests/status/builders.hpp"

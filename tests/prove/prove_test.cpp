@@ -1,16 +1,16 @@
-#include "prove/prove.hpp"
+#include "jobs/prove/prove.hpp"
 
 #include <doctest/doctest.h>
 
 #include <random>
 #include <set>
 
-#include "check/obligation.hpp"
-#include "ir/evaluate.hpp"
-#include "model/rules.hpp"
+#include "engine/ir/evaluate.hpp"
+#include "engine/search/simulate.hpp"
+#include "jobs/check/obligation.hpp"
+#include "jobs/prove/any_size.hpp"
+#include "model/kubelet/kubelet_pods.hpp"
 #include "proofs/lemmas.hpp"
-#include "prove/any_size.hpp"
-#include "search/simulate.hpp"
 
 using namespace podproof;
 using namespace podproof::model;

@@ -1,14 +1,14 @@
 // Each pass on random systems, against the naive search of the system as it was.
 #include <doctest/doctest.h>
 
-#include "reduce/blur.hpp"
-#include "reduce/cases.hpp"
-#include "reduce/dead_values.hpp"
-#include "reduce/hurry.hpp"
-#include "reduce/lift.hpp"
-#include "reduce/progress.hpp"
-#include "reduce/values.hpp"
-#include "search/explore.hpp"
+#include "engine/reduce/blur.hpp"
+#include "engine/reduce/cases.hpp"
+#include "engine/reduce/dead_values.hpp"
+#include "engine/reduce/hurry.hpp"
+#include "engine/reduce/lift.hpp"
+#include "engine/reduce/progress.hpp"
+#include "engine/reduce/values.hpp"
+#include "engine/search/explore.hpp"
 #include "tests/systems/systems.hpp"
 
 using namespace podproof::test;

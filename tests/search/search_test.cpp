@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "search/explore.hpp"
-#include "search/kernel.hpp"
-#include "search/observe.hpp"
+#include "engine/search/explore.hpp"
+#include "engine/search/kernel.hpp"
+#include "engine/search/observe.hpp"
 #include "tests/systems/systems.hpp"
 
 using namespace podproof::test;

@@ -1,4 +1,4 @@
-#include "search/simulate.hpp"
+#include "engine/search/simulate.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "smt/bounded.hpp"
+#include "engine/smt/bounded.hpp"
 
 #include <doctest/doctest.h>
 

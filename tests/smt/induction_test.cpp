@@ -1,4 +1,4 @@
-#include "smt/induction.hpp"
+#include "engine/smt/induction.hpp"
 
 #include <doctest/doctest.h>
 

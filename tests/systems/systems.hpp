@@ -5,7 +5,7 @@
 #include <map>
 #include <random>
 
-#include "ir/evaluate.hpp"
+#include "engine/ir/evaluate.hpp"
 
 namespace podproof::test {
 

@@ -1,0 +1,94 @@
+// The status manager: its state for one pod, and the calls that change it. Nothing else does, and a
+// call reads only its arguments, so the same calls can be made to an implementation.
+#pragma once
+
+#include "model/api/status.hpp"
+
+namespace podproof::model {
+
+PODPROOF_ENUM(Request, none, get, patch, remove)
+/// `otherUid`: success, but the pod with this name is another one.
+PODPROOF_ENUM(Reply, ok, otherUid, notFound, conflict, error)
+
+/// How far one version is counted ahead of another.
+constexpr int versionLimit = 3;
+
+struct StatusCache {
+  Bool present;
+  Bool finished;
+  /// How far its version is ahead of the one that was sent.
+  Count unsent;
+  Status status;
+  PODPROOF_FIELDS(present, finished, unsent, status)
+
+  explicit StatusCache(std::size_t size) : status(size) {}
+};
+
+/// The send in flight.
+struct Writer {
+  Sym<Request> awaiting;
+  Bool finished;
+  /// How far the cached version is ahead of this one.
+  Count behind;
+  /// Whether containers could run when the snapshot was taken.
+  Bool couldRun;
+  /// A patch holds only what differs from the fetched pod. These fields have other writers.
+  Bool patchesPhase;
+  Bool patchesReady;
+  /// The snapshot; while a patch is awaited, the merged status.
+  Status status;
+  PODPROOF_FIELDS(awaiting, finished, behind, couldRun, patchesPhase, patchesReady, status)
+
+  explicit Writer(std::size_t size) : status(size) {}
+};
+
+struct Manager {
+  StatusCache cache;
+  Writer writer;
+  PODPROOF_FIELDS(cache, writer)
+
+  explicit Manager(std::size_t size) : cache(size), writer(size) {}
+};
+
+PODPROOF_ENUM(CallKind, sync, fail, readiness, startup, terminate, removeOrphans, wake, periodic,
+              reply, restart)
+
+/// Arguments that a kind of call does not take are 0.
+struct Call {
+  Sym<CallKind> kind;
+  Bool hasPod;
+  PodCopy pod;
+  // sync: generate a status, override it for an eviction, and cache it.
+  Runtime runtime;
+  std::vector<ContainerView> views;
+  Bool stopped;
+  Bool pastDeadline;
+  /// Also for fail, which caches a status with nothing but the phase Failed and this reason.
+  Sym<Reason> reason;
+  Bool disruptionTarget;
+  // readiness and startup
+  Count container;
+  Count instance;
+  Bool value;
+  // wake, periodic and reply
+  Sym<Reply> reply;
+  Bool couldRun;
+  Bool reclaimed;
+  PODPROOF_FIELDS(kind, hasPod, pod, runtime, views, stopped, pastDeadline, reason,
+                  disruptionTarget, container, instance, value, reply, couldRun, reclaimed)
+
+  Call(CallKind what, std::size_t size) : kind(what), pod(size), runtime(size), views(size) {}
+  Call(CallKind what, const PodCopy& copy) : Call(what, copy.status.containers.size()) {
+    hasPod = true;
+    pod = copy;
+  }
+};
+
+/// Makes a call, whose kind is a constant. Returns the status that a sync generated, or else the
+/// cached one.
+Status applyCall(const Config& m, Manager& manager, const Call& call);
+
+/// The writer's half of `applyCall`.
+void applyWriterCall(const Config& m, Manager& manager, const Call& call);
+
+}  // namespace podproof::model

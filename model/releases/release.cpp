@@ -1,0 +1,115 @@
+#include "model/releases/release.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace podproof::model {
+namespace {
+
+constexpr int oldestMinor = 5;
+constexpr int newestMinor = 36;
+
+bool skip(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+bool readNumber(std::string_view& text, int& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+  return error == std::errc() && number >= 0;
+}
+
+std::optional<Version> parseVersion(std::string_view text) {
+  Version version;
+  skip(text, "v");
+  if (!skip(text, "1.") || !readNumber(text, version.minor)) return {};
+  if (skip(text, ".") && !readNumber(text, version.patch)) return {};
+  if (!text.empty() && text[0] != '-' && text[0] != '+') return {};
+  for (const std::string_view stage : {"-alpha", "-beta", "-rc"}) {
+    // "-rc.1" is a candidate; "-rcloud" is a vendor.
+    if (std::string_view rest = text; skip(rest, stage) && (rest.empty() || rest[0] < 'a')) {
+      version.released = false;
+    }
+  }
+  return version;
+}
+
+bool reaches(const SwitchInfo& info, Version version) {
+  return std::ranges::any_of(info.since, [&](std::string_view text) {
+    const Version since = parseVersion(text).value();
+    return version >= since && (text == info.since.front() || version.minor == since.minor);
+  });
+}
+
+}  // namespace
+
+Release::Release() : name_("reference") { on_.set(); }
+
+Release Release::parse(std::string_view text) {
+  Release release;
+  if (text == release.name_) return release;
+  const std::optional<Version> version = parseVersion(text);
+  if (!version || version->minor < oldestMinor || version->minor > newestMinor) {
+    throw InputError(
+        fmt::format("unknown release '{}'; valid choices: 1.{} to 1.{} (as in 1.17, 1.17.2 or "
+                    "v1.29.4-eks-1a2b), or reference",
+                    printable(text), oldestMinor, newestMinor));
+  }
+  release.version_ = version;
+  release.name_ =
+      fmt::format("1.{}.{}{}", version->minor, version->patch, version->released ? "" : "-beta");
+  for (const SwitchInfo& info : switchTable()) release.set(info.id, reaches(info, *version));
+  return release;
+}
+
+std::vector<Release> Release::landmarks() {
+  std::set<Version> versions;
+  for (int minor = oldestMinor; minor <= newestMinor; ++minor) versions.insert({minor});
+  for (const SwitchInfo& info : switchTable()) {
+    for (const std::string_view since : info.since) versions.insert(parseVersion(since).value());
+  }
+  std::vector<Release> releases;
+  releases.reserve(versions.size() + 1);
+  for (const Version& version : versions) {
+    releases.push_back(parse(fmt::format("1.{}.{}", version.minor, version.patch)));
+  }
+  releases.emplace_back();
+  return releases;
+}
+
+Cluster::Cluster(std::string_view kubelet, std::string_view controlPlane)
+    : kubelet_(Release::parse(kubelet)),
+      controlPlane_(controlPlane.empty() ? kubelet_ : Release::parse(controlPlane)) {}
+
+void Cluster::set(std::string_view setting) {
+  const std::size_t equals = setting.find('=');
+  const SwitchInfo& info = findByName(switchTable(), "switch", setting.substr(0, equals));
+  const std::string_view value = equals == std::string_view::npos ? "" : setting.substr(equals + 1);
+  if (value != "on" && value != "off") {
+    throwUnknown(fmt::format("value for switch {}:", info.name), value, {"on", "off"});
+  }
+  (info.binary == Binary::kubelet ? kubelet_ : controlPlane_).set(info.id, value == "on");
+  settings_.emplace_back(setting);
+}
+
+bool Cluster::has(Switch which) const {
+  const Binary binary = switchTable()[static_cast<std::size_t>(which)].binary;
+  return (binary == Binary::kubelet ? kubelet_ : controlPlane_).has(which);
+}
+
+std::string Cluster::describe() const {
+  std::string text = "kubelet " + kubelet_.name();
+  if (controlPlane_.name() != kubelet_.name()) text += ", control plane " + controlPlane_.name();
+  if (!settings_.empty()) text += " with " + join(settings_, ", ");
+  return text;
+}
+
+}  // namespace podproof::model

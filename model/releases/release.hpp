@@ -1,0 +1,72 @@
+#pragma once
+
+#include <bitset>
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/releases/switches.hpp"
+
+namespace podproof::model {
+
+/// Kubernetes 1.<minor>.<patch>.
+struct Version {
+  int minor = 0;
+  int patch = 0;
+  /// False for an alpha, beta or release candidate, which comes before its patch.
+  bool released = true;
+
+  auto operator<=>(const Version&) const = default;  // NOLINT(modernize-use-nullptr)
+};
+
+/// One binary's row of switches.
+class Release {
+ public:
+  /// `reference`: the newest release and our own fixes.
+  Release();
+
+  /// Takes "1.17", "1.17.2", "v1.29.4-eks-1a2b" or "reference". Throws InputError.
+  static Release parse(std::string_view text);
+
+  /// Every release at which a switch changes, each minor's first, and `reference`; oldest first.
+  static std::vector<Release> landmarks();
+
+  const std::string& name() const { return name_; }
+  /// Empty for `reference`.
+  const std::optional<Version>& version() const { return version_; }
+  bool has(Switch which) const { return on_[static_cast<std::size_t>(which)]; }
+  void set(Switch which, bool on) { on_[static_cast<std::size_t>(which)] = on; }
+
+ private:
+  std::string name_;
+  std::optional<Version> version_;
+  std::bitset<static_cast<std::size_t>(Switch::count)> on_;
+};
+
+/// A kubelet and a control plane, and any switches that were set by hand.
+class Cluster {
+ public:
+  Cluster() = default;
+  /// An empty `controlPlane` means the kubelet's release.
+  explicit Cluster(std::string_view kubelet, std::string_view controlPlane = {});
+
+  /// Applies "NAME=on" or "NAME=off". Throws InputError.
+  void set(std::string_view setting);
+
+  /// Asks the binary that the switch belongs to.
+  bool has(Switch which) const;
+  const Release& kubelet() const { return kubelet_; }
+  const Release& controlPlane() const { return controlPlane_; }
+  const std::vector<std::string>& settings() const { return settings_; }
+  /// "kubelet 1.13.0, control plane 1.14.0".
+  std::string describe() const;
+
+ private:
+  Release kubelet_;
+  Release controlPlane_;
+  std::vector<std::string> settings_;
+};
+
+}  // namespace podproof::model

@@ -1,2 +1,0 @@
-podproof_room(audit USES model pod support)
-target_link_libraries(podproof_audit PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+podproof_room(bridge USES kube model support)

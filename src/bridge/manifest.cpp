@@ -1,0 +1,272 @@
+#include "bridge/manifest.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "model/names.hpp"
+
+namespace podproof::bridge {
+namespace {
+
+using namespace model;
+using kube::Value;
+using Keys = std::vector<std::string>;
+
+/// The keys that lead from each kind of object to its pod.
+const std::map<std::string, Keys> podPaths = {
+    {"Pod", {}},
+    {"Deployment", {"spec", "template"}},
+    {"StatefulSet", {"spec", "template"}},
+    {"DaemonSet", {"spec", "template"}},
+    {"ReplicaSet", {"spec", "template"}},
+    {"Job", {"spec", "template"}},
+    {"CronJob", {"spec", "jobTemplate", "spec", "template"}},
+};
+
+Policy readPolicy(const Value& value) {
+  return value.as(
+      [](const std::string& name) { return valueNamed<Policy>("restart policy", name); });
+}
+
+void noteIgnored(const Value& map, const std::string& path, const Keys& read,
+                 std::set<std::string>& ignored) {
+  for (const std::string& key : map.keys()) {
+    if (std::ranges::count(read, key) == 0) ignored.insert(path + key);
+  }
+}
+
+bool restartsOneContainer(const Value& rule) { return rule["action"].text() == "Restart"; }
+
+void addRestartRule(const Value& codes, ContainerShape& shape) {
+  std::vector<int> values;
+  for (const Value& value : codes["values"].items())
+    values.push_back(static_cast<int>(value.required().integer(INT32_MIN, INT32_MAX).value_or(0)));
+  shape.addRestartRule(values, codes["operator"].as([](const std::string& name) {
+    if (name != "In" && name != "NotIn") throwUnknown("operator", name, {"In", "NotIn"});
+    return name == "NotIn";
+  }));
+}
+
+ContainerShape readContainer(const Value& value, bool isInit, bool redirectsDiffer) {
+  ContainerShape shape{value["name"].text(), isInit ? Role::init : Role::app};
+  if (shape.name.empty()) value["name"].fail("is missing");
+  if (value["restartPolicy"].present()) shape.policy = readPolicy(value["restartPolicy"]);
+  if (isInit && shape.policy == Policy::Always) {
+    shape.role = Role::sidecar;
+    shape.policy.reset();
+  }
+  for (const Value& rule : value["restartPolicyRules"].items()) {
+    if (restartsOneContainer(rule)) addRestartRule(rule["exitCodes"].required(), shape);
+  }
+  const auto answers = [&](const std::string& key) -> std::vector<Answer> {
+    if (!value[key].present()) return {};
+    if (shape.role == Role::init)
+      value[key].fail("is not allowed on an init container, unless its restartPolicy is Always");
+    // Elsewhere a redirect is judged like one of the other two answers.
+    if (value[key]["httpGet"].present() && redirectsDiffer)
+      return {Answer::ok, Answer::error, Answer::redirectToOtherHost};
+    return {Answer::ok, Answer::error};
+  };
+  shape.startup = answers("startupProbe");
+  shape.readiness = answers("readinessProbe");
+  shape.liveness = answers("livenessProbe");
+  return shape;
+}
+
+PodShape readShape(const Value& pod, bool redirectsDiffer) {
+  const Value spec = pod["spec"].required();
+  PodShape shape;
+  if (spec["restartPolicy"].present()) shape.policy = readPolicy(spec["restartPolicy"]);
+  if (spec["containers"].items().empty()) spec["containers"].fail("needs at least one container");
+  std::set<std::string> names;
+  for (const std::string list : {"initContainers", "containers"}) {
+    for (const Value& item : spec[list].items()) {
+      shape.containers.push_back(
+          readContainer(item.required(), list != "containers", redirectsDiffer));
+      if (!names.insert(shape.containers.back().name).second)
+        item["name"].fail("is the name of an earlier container");
+      if (names.size() > mostContainers)
+        item.fail("is more than the " + std::to_string(mostContainers) +
+                  " containers that a pod may have here");
+    }
+  }
+  shape.readinessGate = !spec["readinessGates"].items().empty();
+  shape.finalizer = !pod["metadata"]["finalizers"].items().empty();
+  shape.isStatic = pod["metadata"]["annotations"]["kubernetes.io/config.mirror"].present();
+  return shape;
+}
+
+void checkPolicy(const std::string& kind, const Value& given, Policy policy) {
+  const bool batch = kind == "Job" || kind == "CronJob";
+  if (batch && policy == Policy::Always) given.fail("must be Never or OnFailure in a " + kind);
+  if (!batch && kind != "Pod" && policy != Policy::Always)
+    given.fail("must be Always in a " + kind);
+}
+
+Workload readWorkload(const Value& object, const std::string& kind, const Cluster& cluster) {
+  const Value metadata = object["metadata"];
+  Workload workload{kind + "/" + metadata["name"].text(metadata["generateName"].text("unnamed"))};
+  const bool counted = kind == "Deployment" || kind == "ReplicaSet" || kind == "DaemonSet";
+  std::set<std::string> ignored;
+  Value pod = object;
+  std::string path;
+  for (const std::string& key : podPaths.at(kind)) {
+    if (path.ends_with("spec."))
+      noteIgnored(pod, path, {key, counted ? "minReadySeconds" : key}, ignored);
+    pod = pod[key].required();
+    path += key + ".";
+  }
+
+  workload.pod = readShape(pod, cluster.kubelet().has(Switch::localRedirectsOnly) !=
+                                    cluster.controlPlane().has(Switch::localRedirectsOnly));
+  const Value spec = pod["spec"];
+  checkPolicy(kind, spec["restartPolicy"], workload.pod.policy);
+  workload.hasDeadline = spec["activeDeadlineSeconds"].present();
+  // The Job controller tracks its pods with a finalizer.
+  workload.pod.finalizer |= kind == "Job" || kind == "CronJob";
+  if (counted && object["spec"]["minReadySeconds"].integer(0, INT32_MAX).value_or(0) > 0) {
+    workload.pod.owner = kind == "DaemonSet" ? Owner::DaemonSet : Owner::ReplicaSet;
+  }
+
+  noteIgnored(
+      spec, path + "spec.",
+      {"restartPolicy", "containers", "initContainers", "readinessGates", "activeDeadlineSeconds"},
+      ignored);
+  for (const std::string list : {"initContainers", "containers"}) {
+    const std::string prefix = join({path + "spec", list + "[]", ""}, ".");
+    for (const Value& container : spec[list].items()) {
+      const Keys probes{"startupProbe", "readinessProbe", "livenessProbe"};
+      noteIgnored(container, prefix,
+                  {"name", "restartPolicy", "restartPolicyRules", probes[0], probes[1], probes[2]},
+                  ignored);
+      for (const Value& rule : container["restartPolicyRules"].items()) {
+        if (!restartsOneContainer(rule))
+          ignored.insert(prefix + "restartPolicyRules[] with the action " + rule["action"].text());
+      }
+      for (const std::string& probe : probes) {
+        noteIgnored(container[probe], prefix + probe + ".",
+                    {"httpGet", "tcpSocket", "exec", "grpc"}, ignored);
+      }
+    }
+  }
+  workload.ignored.assign(ignored.begin(), ignored.end());
+  return workload;
+}
+
+void noteUnsupported(const Workload& workload, const Cluster& cluster, Manifest& manifest) {
+  for (const ContainerShape& shape : workload.pod.containers) {
+    const std::string start = workload.name + ": " + cluster.describe() +
+                              " ignores the restartPolicy of '" + shape.name + "'";
+    if (shape.role == Role::sidecar && !cluster.has(Switch::sidecars)) {
+      manifest.notes.push_back(start + ", so it is a plain init container");
+    } else if (shape.policy && !cluster.has(Switch::containerRestartRules)) {
+      manifest.notes.push_back(start);
+    }
+  }
+}
+
+/// The objects of the documents, with lists and watch events unpacked.
+std::vector<Value> objectsOf(const std::vector<Value>& documents) {
+  std::vector<Value> objects;
+  for (const Value& document : documents) {
+    if (!document.isList() && !document.isMap())
+      document.fail("expected a Kubernetes object, with kind and spec");
+    const Value list = document.isList() ? document : document["items"];
+    if (list.isList() || (document.isMap() && document["kind"].text().ends_with("List"))) {
+      for (const Value& item : list.items()) objects.push_back(item.required());
+    } else {
+      objects.push_back(document["object"].isMap() ? document["object"] : document);
+    }
+  }
+  return objects;
+}
+
+std::string kindOf(const Value& object) {
+  if (!object["kind"].present() && object["spec"]["containers"].present()) return "Pod";
+  return object["kind"].required().text();
+}
+
+Exit exitOf(const Value& state) {
+  if (!state["terminated"].present()) return Exit::none;
+  return state["terminated"]["exitCode"].integer(INT32_MIN, INT32_MAX).value_or(0) == 0
+             ? Exit::success
+             : Exit::error;
+}
+
+/// With the exit code at hand, a rule that matches it is the policy Always.
+void applyRestartRules(const Value& container, const Value& status, ContainerShape& shape) {
+  const Value ended =
+      status[status["state"]["terminated"].present() ? "state" : "lastState"]["terminated"];
+  if (!ended.present() || !shape.policy) return;
+  const int code = ended["exitCode"].integer(INT32_MIN, INT32_MAX).value_or(0);
+  for (const Value& rule : container["restartPolicyRules"].items()) {
+    const bool listed = std::ranges::any_of(
+        rule["exitCodes"]["values"].items(),
+        [&](const Value& value) { return value.integer(INT32_MIN, INT32_MAX) == code; });
+    if (listed == (rule["exitCodes"]["operator"].text() == "In")) shape.policy = Policy::Always;
+  }
+}
+
+}  // namespace
+
+Manifest readManifest(const std::string& path, const std::vector<Value>& documents,
+                      const Cluster& cluster) {
+  Manifest manifest;
+  std::set<std::string> skipped;
+  for (const Value& object : objectsOf(documents)) {
+    const std::string kind = kindOf(object);
+    if (!podPaths.contains(kind)) {
+      manifest.notes.push_back(object.place() + ": skipped " + kind + "/" +
+                               object["metadata"]["name"].text("unnamed") +
+                               ", which is not a kind with pods that podproof reads");
+      skipped.insert(kind);
+      continue;
+    }
+    manifest.workloads.push_back(readWorkload(object, kind, cluster));
+    noteUnsupported(manifest.workloads.back(), cluster, manifest);
+  }
+  if (manifest.workloads.empty()) {
+    Keys kinds;
+    for (const auto& [kind, keys] : podPaths) kinds.push_back(kind);
+    throw InputError(printable(
+        path + ": no workload in it" +
+        (skipped.empty() ? "" : ", only " + join({skipped.begin(), skipped.end()}, ", ")) +
+        "; valid kinds: " + join(kinds, ", ")));
+  }
+  return manifest;
+}
+
+PodWithStates readPodWithStates(const std::string& path) {
+  const std::vector<Value> objects = objectsOf(kube::readDocuments(path));
+  if (objects.size() != 1)
+    throw InputError(printable(path) + ": expected one Pod, found " +
+                     counted(objects.size(), "object"));
+  const Value& object = objects.front();
+  if (kindOf(object) != "Pod") object["kind"].fail("expected Pod");
+
+  PodWithStates pod{readShape(object, false)};
+  std::vector<Value> specs = object["spec"]["initContainers"].items();
+  for (const Value& container : object["spec"]["containers"].items()) specs.push_back(container);
+  pod.containers.resize(specs.size());
+  for (const char* list : {"initContainerStatuses", "containerStatuses"}) {
+    for (const Value& status : object["status"][list].items()) {
+      const auto shape =
+          std::ranges::find(pod.pod.containers, status["name"].text(), &ContainerShape::name);
+      if (shape == pod.pod.containers.end()) status["name"].fail("names no container of the spec");
+      const auto i = static_cast<std::size_t>(shape - pod.pod.containers.begin());
+      ContainerStatus& entry = pod.containers[i];
+      const Value state = status["state"];
+      if (state["waiting"].present()) entry.state = Shown::creating;
+      if (state["running"].present()) entry.state = Shown::running;
+      if (state["terminated"].present()) entry.state = Shown::terminated;
+      entry.exit = exitOf(state);
+      entry.last = exitOf(status["lastState"]);
+      entry.started = status["started"].flag(false);
+      applyRestartRules(specs[i], status, *shape);
+    }
+  }
+  return pod;
+}
+
+}  // namespace podproof::bridge

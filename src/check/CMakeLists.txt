@@ -1,1 +1,0 @@
-podproof_room(check USES model proofs ir reduce search smt scenario support LINKS nlohmann_json::nlohmann_json)

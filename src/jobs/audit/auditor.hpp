@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jobs/audit/finding.hpp"
+#include "kube/event.hpp"
+#include "model/releases/release.hpp"
+
+namespace podproof::audit {
+
+struct Options {
+  /// Empty if the release is not known.
+  std::optional<model::Cluster> cluster;
+  RuleSet ignored;
+  /// Beyond these numbers, the pods that have been silent longest are forgotten.
+  std::size_t mostLivePods = 200'000;
+  std::size_t mostRemovedPods = 10'000;
+};
+
+/// A rule that the input could not fully feed.
+struct Skipped {
+  Rule rule;
+  std::string reason;
+  /// It ran, on less evidence.
+  bool partly = false;
+};
+
+/// Applies the rules to the events of any number of pods, as they come.
+class Auditor {
+ public:
+  explicit Auditor(Options options = {});
+  ~Auditor();
+
+  /// What this event shows. An event older than its pod's last is counted and passed over.
+  std::vector<Finding> observe(const kube::Event& event);
+
+  std::uint64_t podsSeen() const;
+  std::size_t podsRemembered() const;
+  std::uint64_t staleEvents() const;
+  std::vector<Skipped> skipped() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace podproof::audit

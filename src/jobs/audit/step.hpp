@@ -1,0 +1,148 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jobs/audit/finding.hpp"
+#include "jobs/audit/known_bugs.hpp"
+#include "jobs/audit/memory.hpp"
+
+namespace podproof::audit {
+
+enum class Role : std::uint8_t { init, sidecar, app };
+
+/// The reason of the exit code 137 that the kubelet makes up for a container that it cannot find.
+constexpr std::string_view unknownExit = "ContainerStatusUnknown";
+
+/// What runtimes report for a container that died with its node.
+inline bool lostWithNode(const kube::ContainerState& state) {
+  return state.kind == kube::StateKind::terminated && state.reason == "Unknown";
+}
+
+/// One container, seen across one event. What is absent is an empty value.
+struct Member {
+  Role role;
+  const kube::Container& spec;
+  const kube::ContainerStatus& status;
+  const ContainerMemory& before;
+  ContainerMemory& after;
+
+  bool isApp() const { return role == Role::app; }
+  bool running() const { return status.state.kind == kube::StateKind::running; }
+  bool terminated() const { return status.state.kind == kube::StateKind::terminated; }
+  bool waiting() const { return status.state.kind == kube::StateKind::waiting; }
+  bool succeeded() const { return terminated() && status.state.exitCode == 0; }
+  bool hasLastState() const { return status.lastState.kind == kube::StateKind::terminated; }
+  bool wasRunning() const { return before.kind == kube::StateKind::running; }
+  bool wasTerminated() const { return before.kind == kube::StateKind::terminated; }
+  /// Waiting, with no sign of ever having run.
+  bool fresh() const { return waiting() && !hasLastState(); }
+  bool sameRun() const { return after.run != 0 && after.run == before.run; }
+  bool keepsRunning() const { return running() && wasRunning() && sameRun(); }
+  /// Another run than the newest that was shown before.
+  bool newRun() const {
+    return after.run != 0 && before.newestRun != 0 && after.run != before.newestRun;
+  }
+  /// How it ended, if it is terminated or waits after a termination. Otherwise null.
+  const kube::ContainerState* stop() const {
+    return terminated() ? &status.state : waiting() && hasLastState() ? &status.lastState : nullptr;
+  }
+};
+
+/// What a rule has to say.
+struct Evidence {
+  std::string message;
+  std::string before;
+  std::string after;
+  KnownBug bug;
+  /// Where it is less than the rule's own.
+  std::optional<Severity> severity;
+};
+
+/// One event of one pod, beside what was known of the pod. The rules read it and report to it.
+class Step {
+ public:
+  Step(const kube::Event& event, const PodMemory& memory,
+       const std::optional<model::Cluster>& cluster);
+  Step(const Step&) = delete;
+
+  const kube::Event& now;
+  const PodMemory& before;
+  PodMemory after;
+  /// In the order in which they start.
+  std::vector<Member> members;
+  std::vector<Finding> findings;
+
+  bool isFirst() const { return !before.seen; }
+  /// Versions of the pod may be missing before this one.
+  bool followsGap() const {
+    return now.type == kube::EventType::added || now.type == kube::EventType::listed;
+  }
+  bool isTerminal() const { return kube::isTerminal(now.phase); }
+  /// The cluster is known to have the change, from its release or from the pod's own fields.
+  bool surelyHas(model::Switch change) const;
+
+  template <class Test>
+  const Member* find(Test test) const {
+    const auto found = std::ranges::find_if(members, test);
+    return found == members.end() ? nullptr : &*found;
+  }
+  template <class Test>
+  bool any(Test test) const {
+    return find(test) != nullptr;
+  }
+  bool appRuns() const { return appRuns_; }
+  /// A rule of the spec can restart all containers, whatever their policies.
+  bool mayRestartAll() const { return mayRestartAll_; }
+  kube::RestartPolicy policyOf(const Member& member) const;
+  /// Whether its policy and rules start the container again after this exit.
+  bool restartsAfter(const Member& member, int exitCode) const;
+
+  /// For something that happens at this event. `member` is null for the pod as a whole.
+  void report(Rule rule, const Member* member, Evidence evidence);
+  /// For a state that can last: it is reported only at the event where it begins.
+  void reportState(Rule rule, const Member* member, Evidence evidence);
+  /// A finding at this event that is not reported yet.
+  Finding draft(Rule rule, const Member* member, Evidence evidence) const;
+
+ private:
+  void addMembers();
+  void addMember(Role role, const kube::Container& spec, const kube::ContainerStatus* status);
+  void rememberPod();
+  void rememberContainer(const Member& member) const;
+
+  const std::optional<model::Cluster>& cluster_;
+  bool appRuns_ = false;
+  bool mayRestartAll_ = false;
+};
+
+/// Names one run of a container by its ID, or else by its start; 0 if the state shows no run.
+std::uint64_t runOf(const kube::ContainerState& state, const std::string& containerID);
+
+/// "terminated (137, Error)".
+std::string describeState(const ContainerMemory& container);
+/// "Failed (Evicted)".
+std::string describePhase(const PodMemory& pod);
+/// "Ready True, ContainersReady False".
+std::string describeReadiness(const PodMemory& pod);
+/// "45 s", "12 min".
+std::string describeDuration(kube::Time seconds);
+
+/// Evidence whose values are the container's states, or the pod's phases.
+Evidence stateChange(const Member& member, std::string message, KnownBug bug = {},
+                     std::optional<Severity> severity = {});
+Evidence phaseChange(const Step& step, std::string message, KnownBug bug = {},
+                     std::optional<Severity> severity = {});
+
+// The rules, a file for each.
+void checkPhase(Step& step);
+void checkExits(Step& step);
+void checkRestarts(Step& step);
+void checkInit(Step& step);
+void checkReadiness(Step& step);
+void checkProgress(Step& step);
+void checkFields(Step& step);
+
+}  // namespace podproof::audit

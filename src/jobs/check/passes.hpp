@@ -1,0 +1,31 @@
+// Points the reductions at the lifecycle. What this file names is advice: a wrong name costs states
+// or precision, and cannot make a pass unsound.
+#pragma once
+
+#include "engine/reduce/cases.hpp"
+#include "engine/reduce/reductions.hpp"
+#include "model/model.hpp"
+
+namespace podproof::check {
+
+/// Which reductions to apply together.
+enum class Recipe : std::uint8_t {
+  quick,    // exact, and cheap to apply; it keeps which steps can happen
+  exact,    // exact for the goals
+  adding,   // has every run of the model, and more; its actions come in several ways
+  hurried,  // has only some runs of the model
+};
+
+struct Reduced {
+  ir::System system;
+  reduce::Reductions used;
+};
+
+/// `system` has the model's actions and variables at their indices, and any goals.
+Reduced reduced(const model::Model& model, ir::System system, Recipe recipe,
+                const reduce::Reductions& without = {});
+
+/// The actions of each kind of fault, if a run can have only one fault. Otherwise there are none.
+std::vector<reduce::Group> faultsApart(const model::Model& model);
+
+}  // namespace podproof::check

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "status/protocol/messages.hpp"
+
+namespace podproof::difftest {
+
+/// A status manager under test.
+class Subject {
+ public:
+  virtual ~Subject() = default;
+  /// Throws InputError if it hangs, dies or does not speak the protocol.
+  virtual protocol::Response handle(const protocol::Call& call) = 0;
+};
+
+std::unique_ptr<Subject> ourManager();
+/// A shell command that speaks the protocol, and may take `patience` over each answer.
+std::unique_ptr<Subject> externalManager(const std::string& command,
+                                         std::chrono::duration<double> patience);
+
+}  // namespace podproof::difftest

@@ -1,0 +1,141 @@
+#include "jobs/difftest/walker.hpp"
+
+#include <stdexcept>
+
+#include "jobs/check/story.hpp"
+#include "model/names.hpp"
+
+namespace podproof::difftest {
+namespace {
+
+using model::CallKind;
+using model::Request;
+using model::Switch;
+
+bool isWriters(CallKind kind) {
+  return kind == CallKind::wake || kind == CallKind::periodic || kind == CallKind::reply;
+}
+
+}  // namespace
+
+Walker::Walker(const Suite& suite, Subject& subject) : m(suite.config), subject_(subject) {
+  for (const Identity& identity : suite.pods) pods_.push_back({Objects(m, identity)});
+}
+
+void Walker::reset() {
+  call_ = {protocol::Call::Kind::reset, epoch + std::chrono::seconds(1)};
+  call_.kubelet = m.cluster.kubelet().name();
+  subject_.handle(call_);
+  for (Seen& pod : pods_) pod.cached.reset();
+}
+
+std::optional<protocol::Request> Walker::expectedRequest(const Seen& pod,
+                                                         const Transition& transition) const {
+  const model::Writer& writer = transition.after.writer;
+  const Request awaited = writer.awaiting.value();
+  if (!isWriters(transition.call.kind.value()) || awaited == Request::none) return {};
+  const bool busy = transition.before.writer.awaiting.value() != Request::none;
+  if (busy && transition.call.kind.value() != CallKind::reply) return {};
+  const Identity& identity = pod.objects.identity();
+  protocol::Request request{ApiRequest::Verb::get, "default", identity.name};
+  if (awaited == Request::remove) {
+    request.verb = ApiRequest::Verb::remove;
+    request.uid = identity.uid;
+  } else if (awaited == Request::patch && call_.pod) {
+    const bool patches = m.has(Switch::patchStatus);
+    request.verb = ApiRequest::Verb::patch;
+    if (!patches || m.has(Switch::patchCarriesUID)) request.uid = pod.objects.apiUid();
+    if (!patches || m.has(Switch::patchCarriesVersion))
+      request.resourceVersion = call_.pod->metadata.resourceVersion;
+    request.status = patches ? pod.objects.podOf(writer.status, false).status
+                             : pod.objects.statusOf(writer.status);
+    request.status.startTime = pod.snapshot.startTime;
+  }
+  return request;
+}
+
+void Walker::compareCache(Comparison& comparison, const Seen& pod, const Transition& transition,
+                          const PodStatus* actual) const {
+  const std::string place = "statuses[" + pod.objects.identity().uid + "]";
+  const model::StatusCache& cache = transition.after.cache;
+  if (cache.present.value() != (actual != nullptr)) {
+    comparison.differ(place, cache.present.value() ? "a status" : "absent",
+                      actual != nullptr ? "a status" : "absent");
+  } else if (actual != nullptr) {
+    comparison.statuses(place, pod.objects.statusOf(cache.status), *actual);
+    if (pod.cached || call_.pod)
+      comparison.times(place, pod.cached ? *pod.cached : call_.pod->status, *actual, call_.now);
+  }
+}
+
+std::optional<Difference> Walker::step(std::size_t which, const Transition& transition) {
+  Seen& pod = pods_[which];
+  const CallKind kind = transition.call.kind.value();
+  Known known;
+  if (kind == CallKind::periodic && pod.cached)
+    known = {&*pod.cached, &transition.before.cache.status};
+  if (kind == CallKind::reply) known = {&pod.snapshot, &transition.before.writer.status};
+  const Time now = call_.now + std::chrono::seconds(1);
+  call_ = pod.objects.callOf(transition.call, known);
+  call_.now = now;
+  if (call_.pod && call_.pod->spec.activeDeadlineSeconds) {
+    // The deadline is this very second, or the next.
+    const std::optional<Time>& start = (pod.cached ? *pod.cached : call_.pod->status).startTime;
+    if (start)
+      call_.pod->spec.activeDeadlineSeconds =
+          (now - *start).count() + (transition.call.pastDeadline.value() ? 0 : 1);
+  }
+  for (const Seen& other : pods_) {
+    if (&other != &pod) call_.keep.push_back(other.objects.identity().uid);
+  }
+
+  protocol::Response response;
+  try {
+    response = subject_.handle(call_);
+  } catch (const std::logic_error& refusal) {
+    return Difference{"response", "an answer", refusal.what()};
+  }
+  Comparison comparison;
+  auto own = response.statuses.extract(pod.objects.identity().uid);
+  compareCache(comparison, pod, transition, own ? &own.mapped() : nullptr);
+  comparison.requests(expectedRequest(pod, transition), response.request);
+  if (response.request && response.request->verb == ApiRequest::Verb::patch && call_.pod)
+    comparison.patchTimes(pod.snapshot, call_.pod->status, response.request->status, now);
+  for (const Seen& other : pods_) {
+    if (&other == &pod) continue;
+    const auto theirs = response.statuses.extract(other.objects.identity().uid);
+    if (theirs ? other.cached != theirs.mapped() : other.cached.has_value()) {
+      comparison.differ("statuses[" + other.objects.identity().uid + "]", "no change",
+                        "changed by another pod's call");
+    }
+  }
+  for (const auto& [uid, status] : response.statuses)
+    comparison.differ("statuses[" + uid + "]", "absent", "a status");
+
+  if (response.request && response.request->verb == ApiRequest::Verb::get && pod.cached)
+    pod.snapshot = *pod.cached;
+  pod.cached = own ? std::optional(std::move(own.mapped())) : std::nullopt;
+  return comparison.difference();
+}
+
+std::string describeCall(const model::Config& m, const model::Call& call) {
+  const CallKind kind = call.kind.value();
+  std::vector<std::string> parts;
+  if (kind == CallKind::reply) parts.push_back(nameOf(call.reply.value()));
+  if (kind == CallKind::sync)
+    parts.push_back("runtime {" + check::describeRuntime(m, call.runtime) + "}");
+  if (call.hasPod.value()) parts.push_back("pod {" + check::describeCopy(m, call.pod) + "}");
+  if (kind == CallKind::readiness || kind == CallKind::startup) {
+    parts.push_back(m.pod.containers[static_cast<std::size_t>(call.container.value())].name + " #" +
+                    std::to_string(call.instance.value()));
+    parts.emplace_back(call.value.value() ? "true" : "false");
+  }
+  if (call.reason.value() != model::Reason::none) parts.push_back(nameOf(call.reason.value()));
+  if (call.stopped.value()) parts.emplace_back("podIsTerminal");
+  if (call.pastDeadline.value()) parts.emplace_back("past its deadline");
+  if (call.couldRun.value()) parts.emplace_back("containers could run");
+  const std::string name = kind == CallKind::fail ? "set" : nameOf(kind);
+  return name + "(" + join(parts, ", ") + ")";
+}
+
+}  // namespace podproof::difftest

@@ -1,0 +1,1 @@
+podproof_room(explain USES reduce check html ir model kube report search support)

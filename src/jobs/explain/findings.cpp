@@ -1,0 +1,118 @@
+#include "jobs/explain/findings.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "engine/search/parallel.hpp"
+
+namespace podproof::explain {
+namespace {
+
+/// More is better.
+auto rank(const Explanation& explanation, std::size_t cluster) {
+  return std::tuple(explanation.verdict == Verdict::explained,
+                    explanation.verdict == Verdict::inconclusive, explanation.event,
+                    -std::ssize(explanation.causes), cluster);
+}
+
+bool sameSwitches(const model::Cluster& a, const model::Cluster& b) {
+  return std::ranges::all_of(model::switchTable(), [&](const model::SwitchInfo& info) {
+    return a.has(info.id) == b.has(info.id);
+  });
+}
+
+using Clock = ir::Limits::Clock;
+
+/// A pod and a cluster.
+using Item = std::pair<std::size_t, std::size_t>;
+
+/// With little time the likeliest come first: the newest releases, and the simplest pods.
+std::vector<Item> itemsOf(const std::vector<History>& histories,
+                          const std::vector<model::Cluster>& clusters) {
+  std::vector<std::size_t> pods(histories.size());
+  std::iota(pods.begin(), pods.end(), 0);
+  std::ranges::stable_sort(pods, {},
+                           [&](std::size_t pod) { return histories[pod].shape.containers.size(); });
+  std::vector<Item> items;
+  for (std::size_t cluster = clusters.size(); cluster-- > 0;) {
+    if (cluster > 0 && sameSwitches(clusters[cluster], clusters[cluster - 1])) continue;
+    for (const std::size_t pod : pods) items.emplace_back(pod, cluster);
+  }
+  return items;
+}
+
+void note(Findings& findings, const Item& item, Explanation explanation) {
+  const std::vector<model::Cluster>& clusters = findings.clusters;
+  const std::size_t cluster = item.second;
+  PodFinding& pod = findings.pods[item.first];
+  for (std::size_t same = cluster;
+       same < clusters.size() && sameSwitches(clusters[same], clusters[cluster]); ++same)
+    pod.verdicts[same] = explanation.verdict;
+  if (pod.cluster == clusters.size() ||
+      rank(explanation, cluster) > rank(pod.explanation, pod.cluster)) {
+    pod.explanation = std::move(explanation);
+    pod.cluster = cluster;
+  }
+}
+
+}  // namespace
+
+std::vector<bool> Findings::having(Verdict verdict, const PodFinding* pod) const {
+  std::vector<bool> found;
+  for (std::size_t i = 0; i < clusters.size(); ++i) {
+    Verdict overall = Verdict::explained;
+    for (const PodFinding& one : pod != nullptr ? std::span(pod, 1) : std::span(pods)) {
+      if (overall != Verdict::rejected && one.verdicts[i] != Verdict::explained)
+        overall = one.verdicts[i];
+    }
+    found.push_back(overall == verdict);
+  }
+  return found;
+}
+
+Findings explainAll(const std::vector<History>& histories,
+                    const std::vector<model::Cluster>& clusters, const Options& options,
+                    ir::Limits limits) {
+  Findings findings{clusters, options};
+  for (const History& history : histories)
+    findings.pods.push_back(
+        {&history, std::vector(clusters.size(), Verdict::inconclusive), {}, clusters.size()});
+
+  Explainer explainer(options);
+  std::mutex mutex;
+  std::size_t states = 0;
+  // Each item gets a turn, and those that it was too short for a longer one, so none starves.
+  std::vector<Item> open = itemsOf(histories, clusters);
+  // The threads share the memory, so none is kept idle.
+  limits.threads = static_cast<unsigned>(
+      std::clamp<std::size_t>(open.size(), 1, search::threadCount(limits.threads)));
+  for (Clock::duration turn = (limits.deadline - Clock::now()) / 16; !open.empty();
+       turn = std::min(turn, Clock::duration::max() / 4) * 4) {
+    std::vector<bool> unfinished(open.size());
+    search::inParallel(
+        limits.threads, 0, open.size(), [](unsigned) { return true; },
+        [&](unsigned thread, std::size_t i) {
+          ir::Limits own = limits;
+          const Clock::time_point now = Clock::now();
+          if (open.size() > limits.threads && turn < limits.deadline - now)
+            own.deadline = now + turn;
+          Explanation explanation =
+              explainer.explain(histories[open[i].first], clusters[open[i].second], own);
+          const std::lock_guard lock(mutex);
+          states += explanation.states;
+          if (thread == 0 && limits.progress) limits.progress(i + 1, states);
+          unfinished[i] =
+              explanation.cutoff == ir::Cutoff::time && limits.expired() == ir::Cutoff::none;
+          if (!unfinished[i]) note(findings, open[i], std::move(explanation));
+        });
+    std::vector<Item> again;
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (unfinished[i]) again.push_back(open[i]);
+    }
+    open = std::move(again);
+  }
+  return findings;
+}
+
+}  // namespace podproof::explain

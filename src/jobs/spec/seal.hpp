@@ -1,0 +1,21 @@
+// The searches behind the specification take many minutes. So each of its files ends with a seal,
+// by which a check can tell without them that the file is what they would give.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/ir/system.hpp"
+
+namespace podproof::spec {
+
+/// Equal for systems with the same variables, actions and goals, in whatever order their
+/// expressions were made.
+std::string fingerprintOf(const ir::System& system);
+
+/// `content`, and then a comment with a hash of it and of what it was made from.
+std::string sealed(const std::string& content, std::string_view sources);
+
+bool isSealed(const std::string& file, std::string_view sources);
+
+}  // namespace podproof::spec

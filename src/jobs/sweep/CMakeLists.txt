@@ -1,0 +1,1 @@
+podproof_room(sweep USES reduce check ir model formats support)

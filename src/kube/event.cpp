@@ -1,0 +1,42 @@
+#include "kube/event.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace podproof::kube {
+
+std::string_view nameOf(Phase phase) {
+  constexpr std::array<std::string_view, 6> names{"",          "Pending", "Running",
+                                                  "Succeeded", "Failed",  "Unknown"};
+  return names[static_cast<std::size_t>(phase)];
+}
+
+std::string_view nameOf(RestartPolicy policy) {
+  constexpr std::array<std::string_view, 3> names{"Always", "OnFailure", "Never"};
+  return names[static_cast<std::size_t>(policy)];
+}
+
+bool RestartRule::matches(int exitCode) const {
+  return (std::ranges::find(exitCodes, exitCode) != exitCodes.end()) != negated;
+}
+
+const Condition* Event::condition(std::string_view conditionType) const {
+  for (const Condition& candidate : conditions) {
+    if (candidate.type == conditionType) return &candidate;
+  }
+  return nullptr;
+}
+
+bool Event::isTrue(std::string_view conditionType) const {
+  const Condition* found = condition(conditionType);
+  return found != nullptr && found->isTrue;
+}
+
+std::uint64_t Event::versionNumber() const {
+  std::uint64_t version = 0;
+  const char* last = resourceVersion.data() + resourceVersion.size();
+  return std::from_chars(resourceVersion.data(), last, version).ptr == last ? version : 0;
+}
+
+}  // namespace podproof::kube

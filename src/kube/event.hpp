@@ -1,0 +1,156 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kube/time.hpp"
+
+namespace podproof::kube {
+
+enum class EventType : std::uint8_t {
+  /// A bare pod, as `kubectl get -w` prints it.
+  untyped,
+  added,
+  modified,
+  deleted,
+  /// From a List or a read request: versions before it may be missing.
+  listed
+};
+
+enum class Phase : std::uint8_t { none, pending, running, succeeded, failed, unknown };
+enum class RestartPolicy : std::uint8_t { always, onFailure, never };
+enum class StateKind : std::uint8_t { none, waiting, running, terminated };
+
+/// As the API spells them. `Phase::none` is empty.
+std::string_view nameOf(Phase phase);
+std::string_view nameOf(RestartPolicy policy);
+
+inline bool isTerminal(Phase phase) { return phase == Phase::succeeded || phase == Phase::failed; }
+
+struct Probe {
+  int initialDelaySeconds = 0;
+  int periodSeconds = 10;
+  int timeoutSeconds = 1;
+  int failureThreshold = 3;
+};
+
+struct RestartRule {
+  /// The action is RestartAllContainers rather than Restart.
+  bool restartsAll = false;
+  /// The operator is NotIn rather than In.
+  bool negated = false;
+  std::vector<int> exitCodes;
+
+  bool matches(int exitCode) const;
+};
+
+/// The quantities that can be resized in place, as written.
+struct Resources {
+  std::string cpuRequest;
+  std::string cpuLimit;
+  std::string memoryRequest;
+  std::string memoryLimit;
+
+  bool operator==(const Resources&) const = default;
+};
+
+/// A container of the spec.
+struct Container {
+  std::string name;
+  std::string image;
+  /// Its own policy. Always makes an init container a sidecar.
+  std::optional<RestartPolicy> restartPolicy;
+  std::vector<RestartRule> restartRules;
+  std::optional<Probe> startupProbe;
+  std::optional<Probe> readinessProbe;
+  std::optional<Probe> livenessProbe;
+  Resources resources;
+};
+
+struct ContainerState {
+  StateKind kind = StateKind::none;
+  int exitCode = 0;
+  std::string reason;
+  /// Only a terminated state has its own.
+  std::string containerID;
+  Time startedAt = 0;
+  Time finishedAt = 0;
+};
+
+struct ContainerStatus {
+  std::string name;
+  ContainerState state;
+  ContainerState lastState;
+  std::string containerID;
+  int restartCount = 0;
+  bool ready = false;
+  /// Absent before 1.16.
+  std::optional<bool> started;
+  Resources resources;
+};
+
+struct Condition {
+  std::string type;
+  /// False stands for both False and Unknown.
+  bool isTrue = false;
+  std::string reason;
+  Time lastTransitionTime = 0;
+};
+
+/// One version of one pod.
+struct Event {
+  EventType type = EventType::untyped;
+  /// From 1, across all inputs. BOOKMARK and ERROR events have numbers too.
+  std::uint64_t number = 0;
+  std::string file;
+  std::uint64_t line = 0;
+
+  std::string uid;
+  std::string namespaceName;
+  std::string name;
+  std::string resourceVersion;
+  Time creationTimestamp = 0;
+  std::optional<Time> deletionTimestamp;
+  std::optional<int> deletionGracePeriodSeconds;
+  std::vector<std::string> finalizers;
+  /// The API's copy of a static pod.
+  bool mirror = false;
+  /// The newest time in managedFields, or the time of the audit log's entry.
+  Time writtenAt = 0;
+  /// The manager in managedFields that wrote the status last.
+  std::string statusWriter;
+
+  std::string nodeName;
+  RestartPolicy restartPolicy = RestartPolicy::always;
+  std::optional<int> activeDeadlineSeconds;
+  int terminationGracePeriodSeconds = 30;
+  /// Their condition types.
+  std::vector<std::string> readinessGates;
+  std::vector<Container> initContainers;
+  std::vector<Container> containers;
+  /// Those of the pod as a whole.
+  Resources resources;
+
+  Phase phase = Phase::none;
+  std::string reason;
+  std::string podIP;
+  /// `status.resize`, which conditions replaced in 1.33.
+  std::string resize;
+  Time startTime = 0;
+  std::vector<Condition> conditions;
+  std::vector<ContainerStatus> initContainerStatuses;
+  std::vector<ContainerStatus> containerStatuses;
+
+  /// Null if the pod has no such condition.
+  const Condition* condition(std::string_view conditionType) const;
+  bool isTrue(std::string_view conditionType) const;
+  /// Deleted with no grace left: only finalizers can still keep the pod.
+  bool graceIsOver() const { return deletionTimestamp && deletionGracePeriodSeconds == 0; }
+  /// 0 if the resourceVersion is not a number.
+  std::uint64_t versionNumber() const;
+};
+
+}  // namespace podproof::kube

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "jobs/check/story.hpp"
+#include "report/html/page.hpp"
+
+namespace podproof::html {
+
+/// A sequence diagram with a lane for each actor, and the copies of the status at each step.
+Markup diagram(const check::Story& story);
+
+}  // namespace podproof::html

@@ -1,1 +1,0 @@
-podproof_room(sweep USES reduce check ir model scenario support)
