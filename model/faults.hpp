@@ -8,24 +8,9 @@ namespace podproof::model {
 
 /// Something that happens to a pod from outside.
 enum class Fault : std::uint8_t {
-  gracefulDelete,
-  forceDelete,
-  recreate,
-  eviction,
-  preemption,
-  shutdown,
-  deadline,
-  rejection,
-  kubeletRestart,
-  reboot,
-  lostRecords,
-  sandboxLoss,
-  failedStart,
-  apiOutage,
-  heartbeatGap,
-  nodeDeleted,
-  clockSkew,
-  podsReader,
+#define FAULT(id, name, meaning) id,
+#include "model/faults.def"
+#undef FAULT
   count
 };
 

@@ -39,6 +39,9 @@ struct Label {
   std::string_view actor;
   /// What the actor does, as the rest of a sentence.
   std::string text;
+  /// The Go file and function that the step stands for, as in
+  /// "pkg/kubelet/pod_workers.go:UpdatePod". Empty if the step is no Kubernetes code.
+  std::string_view upstream;
   std::string_view file;
   int line;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <set>
 
@@ -14,6 +15,14 @@ namespace {
 
 constexpr int oldestMinor = 5;
 constexpr int newestMinor = 36;
+
+struct FixedReport {
+  int number;
+  std::string_view release;
+};
+constexpr std::array<FixedReport, 2> fixedReports{{{41580, "1.8"}, {125370, "1.31"}}};
+
+const SwitchInfo& rowOf(Switch which) { return switchTable()[static_cast<std::size_t>(which)]; }
 
 bool skip(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -85,6 +94,41 @@ std::vector<Release> Release::landmarks() {
   return releases;
 }
 
+Release Release::firstToOffer(Switch which) {
+  const SwitchInfo& info = rowOf(which);
+  if (!info.gatedSince.empty()) return parse(info.gatedSince);
+  return info.since.empty() ? Release() : parse(info.since.front());
+}
+
+bool Release::offers(Switch which) const {
+  if (has(which)) return true;
+  const SwitchInfo& info = rowOf(which);
+  // Where the change is the default, it was turned off by hand, and stays off.
+  if (!version_ || info.gatedSince.empty() || reaches(info, *version_)) return false;
+  return version_->minor >= parseVersion(info.gatedSince).value().minor;
+}
+
+std::string describeRange(const Release& first, const Release& last, const Release* next) {
+  const int minor = last.version().value_or(Version()).minor;
+  const std::optional<Version> following = next != nullptr ? next->version() : std::nullopt;
+  const bool endsInMinor = following && following->minor == minor;
+  return fmt::format("{} to 1.{}.{}", first.name(), minor,
+                     endsInMinor ? std::to_string(following->patch - 1) : "x");
+}
+
+std::string_view fixedInText(int report) {
+  for (const FixedReport& fixed : fixedReports) {
+    if (fixed.number == report) return fixed.release;
+  }
+  return {};
+}
+
+std::optional<Release> releaseThatFixed(int report) {
+  const std::string_view text = fixedInText(report);
+  if (text.empty()) return {};
+  return Release::parse(text);
+}
+
 Cluster::Cluster(std::string_view kubelet, std::string_view controlPlane)
     : kubelet_(Release::parse(kubelet)),
       controlPlane_(controlPlane.empty() ? kubelet_ : Release::parse(controlPlane)) {}
@@ -101,8 +145,7 @@ void Cluster::set(std::string_view setting) {
 }
 
 bool Cluster::has(Switch which) const {
-  const Binary binary = switchTable()[static_cast<std::size_t>(which)].binary;
-  return (binary == Binary::kubelet ? kubelet_ : controlPlane_).has(which);
+  return (rowOf(which).binary == Binary::kubelet ? kubelet_ : controlPlane_).has(which);
 }
 
 std::string Cluster::describe() const {

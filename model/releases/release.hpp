@@ -33,10 +33,15 @@ class Release {
   /// Every release at which a switch changes, each minor's first, and `reference`; oldest first.
   static std::vector<Release> landmarks();
 
+  /// The first release that `offers` the change, backports aside; `reference` for a fix of ours.
+  static Release firstToOffer(Switch which);
+
   const std::string& name() const { return name_; }
   /// Empty for `reference`.
   const std::optional<Version>& version() const { return version_; }
   bool has(Switch which) const { return on_[static_cast<std::size_t>(which)]; }
+  /// It has the change, or has it behind a feature gate that is off by default.
+  bool offers(Switch which) const;
   void set(Switch which, bool on) { on_[static_cast<std::size_t>(which)] = on; }
 
  private:
@@ -44,6 +49,15 @@ class Release {
   std::optional<Version> version_;
   std::bitset<static_cast<std::size_t>(Switch::count)> on_;
 };
+
+/// "1.22.0 to 1.26.x", or up to the patch before `next` if that is in the minor of `last`. `next`
+/// is the first release after the range, or null.
+std::string describeRange(const Release& first, const Release& last, const Release* next);
+
+/// The release that fixed an upstream report, where no switch stands for the fix. Otherwise empty.
+std::optional<Release> releaseThatFixed(int report);
+/// The same as text, such as "1.8".
+std::string_view fixedInText(int report);
 
 /// A kubelet and a control plane, and any switches that were set by hand.
 class Cluster {

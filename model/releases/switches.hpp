@@ -8,66 +8,9 @@ namespace podproof::model {
 
 /// One change of behaviour. On means "after the change".
 enum class Switch : std::uint8_t {
-  terminateUsesCache,
-  deleteWaitsForVolumes,
-  deleteWaitsForContainers,
-  keepTerminatedEntry,
-  kubeletTransitionCheck,
-  apiTransitionCheck,
-  pinTerminalFromPodCopy,
-  patchStatus,
-  containersReadyAndGates,
-  localRedirectsOnly,
-  getPodsOverwrites,
-  daemonSetSkewRecheck,
-  getPodsStaticOnly,
-  patchCarriesUID,
-  terminateNeverZero,
-  skipEmptyPatch,
-  inferExitWhenDeleted,
-  unknownBecomes137,
-  gracefulShutdown,
-  terminalPodsSync,
-  runningAppEndsInit,
-  inferExitAlways,
-  restartCountFromLogs,
-  workerStages,
-  keepCachedTerminal,
-  delayTerminalPhase,
-  terminateRespectsInit,
-  createdIsWaiting,
-  terminalNotReady,
-  podGCMarksFailed,
-  kubeletDisruptionTarget,
-  terminalBeforeDelete,
-  coalescedWriter,
-  sidecars,
-  sandboxCondition,
-  sidecarMayRevive,
-  terminalSkipsAdmission,
-  reinitPendingPlain,
-  successNeedsExit,
-  reinitPendingSidecar,
-  containerRestartRules,
-  keepReadyOnRestart,
-  sidecarProbesSurvive,
-  sidecarStartupReseeded,
-  inferInitSuccess,
-  // The fixes that only `reference` has.
-  holdJudgedAtSnapshot,
-  mergeKeepsTerminal,
-  patchCarriesVersion,
-  finishedStaysFinished,
-  successNeedsRecord,
-  recordsKeptUntilStopped,
-  unstartedStaysWaiting,
-  killClearsReady,
-  flagsFollowInstance,
-  initJudgedInSandbox,
-  unstartedGetsSandbox,
-  shutdownMarksUnready,
-  admittedOnce,
-  statusKeptUntilFinished,
+#define SWITCH(id, ...) id,
+#include "model/releases/switches.def"
+#undef SWITCH
   count
 };
 
@@ -83,6 +26,8 @@ struct SwitchInfo {
   int pullRequest;
   std::string_view before;
   std::string_view after;
+  /// The first release that has it behind a feature gate which is off by default. Mostly empty.
+  std::string_view gatedSince = {};
 };
 
 /// In the order of `Switch`.
