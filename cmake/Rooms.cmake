@@ -1,6 +1,6 @@
 # Most of CI's time is compiling, so only the rooms where the program spends its time get the
 # optimiser's full attention.
-set(PODPROOF_GLUE_ROOMS cli client node-agent report formats)
+set(PODPROOF_GLUE_ROOMS cli client node-agent report formats results)
 set(PODPROOF_HOT_ROOMS ir reduce search)
 if(PODPROOF_FUZZ)
   list(APPEND PODPROOF_HOT_ROOMS kube)
@@ -30,19 +30,43 @@ function(podproof_optimise target room)
 endfunction()
 
 # A room is one folder and one library, with any SUBFOLDERS. It may include headers only from the
-# rooms that it lists in USES, by the names of their folders.
+# rooms that it lists in USES, by the names of their folders, and that CheckIncludes.cmake allows.
 function(podproof_room name)
   cmake_parse_arguments(ROOM "" "" "USES;LINKS;SUBFOLDERS" ${ARGN})
-  list(TRANSFORM ROOM_SUBFOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${patterns})
+  set(files "")
+  foreach(folder . ${ROOM_SUBFOLDERS})
+    cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/*.[ch]pp ${folder}/*.def)
+    list(TRANSFORM found REPLACE // /)
+    list(APPEND files ${found})
+  endforeach()
+  set(sources ${files})
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
 
-  add_library(podproof_${name} STATIC ${sources})
+  set(check ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
+  add_custom_command(OUTPUT ${name}.checked DEPENDS ${files} ${check}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${files}" "-DUSES=${ROOM_USES}"
+      -P ${check}
+    COMMAND ${CMAKE_COMMAND} -E touch ${name}.checked
+    COMMENT "Checking the includes of ${name}" VERBATIM)
+
+  add_library(podproof_${name} STATIC ${sources} ${name}.checked)
   target_include_directories(podproof_${name} PUBLIC
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
   list(TRANSFORM ROOM_USES PREPEND podproof_)
   target_link_libraries(podproof_${name} PUBLIC ${ROOM_USES} ${ROOM_LINKS})
   target_compile_options(podproof_${name} PRIVATE ${PODPROOF_WARNINGS})
   podproof_optimise(podproof_${name} ${name})
+endfunction()
+
+# Compiles a text file in, as FILE.inc, so that the program needs nothing beside it.
+function(podproof_embed room)
+  foreach(file IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${file}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
+  endforeach()
+  target_include_directories(podproof_${room} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
 # Makes a room the library podproof::NAME. Its users see the public headers and no others.

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "bridge/container_status.hpp"
+#include "bridge/shape.hpp"
 #include "model/names.hpp"
 
 namespace podproof::bridge {
@@ -24,10 +26,13 @@ const std::map<std::string, Keys> podPaths = {
     {"CronJob", {"spec", "jobTemplate", "spec", "template"}},
 };
 
-Policy readPolicy(const Value& value) {
-  return value.as(
-      [](const std::string& name) { return valueNamed<Policy>("restart policy", name); });
+kube::RestartPolicy readPolicy(const Value& value) {
+  return value.as([](const std::string& name) {
+    return static_cast<kube::RestartPolicy>(valueNamed<Policy>("restart policy", name));
+  });
 }
+
+int readCode(const Value& value) { return value.integer(INT32_MIN, INT32_MAX).value_or(0); }
 
 void noteIgnored(const Value& map, const std::string& path, const Keys& read,
                  std::set<std::string>& ignored) {
@@ -38,63 +43,80 @@ void noteIgnored(const Value& map, const std::string& path, const Keys& read,
 
 bool restartsOneContainer(const Value& rule) { return rule["action"].text() == "Restart"; }
 
-void addRestartRule(const Value& codes, ContainerShape& shape) {
-  std::vector<int> values;
+kube::RestartRule readRule(const Value& rule) {
+  const Value codes = rule["exitCodes"].required();
+  kube::RestartRule read{.restartsAll = !restartsOneContainer(rule)};
   for (const Value& value : codes["values"].items())
-    values.push_back(static_cast<int>(value.required().integer(INT32_MIN, INT32_MAX).value_or(0)));
-  shape.addRestartRule(values, codes["operator"].as([](const std::string& name) {
+    read.exitCodes.push_back(readCode(value.required()));
+  read.negated = codes["operator"].as([](const std::string& name) {
     if (name != "In" && name != "NotIn") throwUnknown("operator", name, {"In", "NotIn"});
     return name == "NotIn";
-  }));
+  });
+  return read;
 }
 
-ContainerShape readContainer(const Value& value, bool isInit, bool redirectsDiffer) {
-  ContainerShape shape{value["name"].text(), isInit ? Role::init : Role::app};
-  if (shape.name.empty()) value["name"].fail("is missing");
-  if (value["restartPolicy"].present()) shape.policy = readPolicy(value["restartPolicy"]);
-  if (isInit && shape.policy == Policy::Always) {
-    shape.role = Role::sidecar;
-    shape.policy.reset();
-  }
+kube::Container readContainer(const Value& value, bool isInit) {
+  kube::Container container{value["name"].text()};
+  if (container.name.empty()) value["name"].fail("is missing");
+  if (value["restartPolicy"].present())
+    container.restartPolicy = readPolicy(value["restartPolicy"]);
   for (const Value& rule : value["restartPolicyRules"].items()) {
-    if (restartsOneContainer(rule)) addRestartRule(rule["exitCodes"].required(), shape);
+    if (restartsOneContainer(rule)) container.restartRules.push_back(readRule(rule));
   }
-  const auto answers = [&](const std::string& key) -> std::vector<Answer> {
+  const auto probe = [&](const std::string& key) -> std::optional<kube::Probe> {
     if (!value[key].present()) return {};
-    if (shape.role == Role::init)
+    if (roleOf(container, isInit) == Role::init)
       value[key].fail("is not allowed on an init container, unless its restartPolicy is Always");
-    // Elsewhere a redirect is judged like one of the other two answers.
-    if (value[key]["httpGet"].present() && redirectsDiffer)
-      return {Answer::ok, Answer::error, Answer::redirectToOtherHost};
-    return {Answer::ok, Answer::error};
+    return kube::Probe();
   };
-  shape.startup = answers("startupProbe");
-  shape.readiness = answers("readinessProbe");
-  shape.liveness = answers("livenessProbe");
-  return shape;
+  container.startupProbe = probe("startupProbe");
+  container.readinessProbe = probe("readinessProbe");
+  container.livenessProbe = probe("livenessProbe");
+  return container;
 }
 
-PodShape readShape(const Value& pod, bool redirectsDiffer) {
-  const Value spec = pod["spec"].required();
-  PodShape shape;
-  if (spec["restartPolicy"].present()) shape.policy = readPolicy(spec["restartPolicy"]);
+/// In the order of the shape.
+std::vector<Value> containersIn(const Value& spec) {
+  std::vector<Value> all = spec["initContainers"].items();
+  for (const Value& container : spec["containers"].items()) all.push_back(container);
+  return all;
+}
+
+/// A pod that people wrote, so each mistake is refused at its line.
+kube::Event readPod(const Value& object) {
+  const Value spec = object["spec"].required();
+  kube::Event pod;
+  if (spec["restartPolicy"].present()) pod.restartPolicy = readPolicy(spec["restartPolicy"]);
   if (spec["containers"].items().empty()) spec["containers"].fail("needs at least one container");
+  const std::size_t inits = spec["initContainers"].items().size();
   std::set<std::string> names;
-  for (const std::string list : {"initContainers", "containers"}) {
-    for (const Value& item : spec[list].items()) {
-      shape.containers.push_back(
-          readContainer(item.required(), list != "containers", redirectsDiffer));
-      if (!names.insert(shape.containers.back().name).second)
-        item["name"].fail("is the name of an earlier container");
-      if (names.size() > mostContainers)
-        item.fail("is more than the " + std::to_string(mostContainers) +
-                  " containers that a pod may have here");
-    }
+  for (const Value& item : containersIn(spec)) {
+    const bool isInit = names.size() < inits;
+    std::vector<kube::Container>& list = isInit ? pod.initContainers : pod.containers;
+    list.push_back(readContainer(item.required(), isInit));
+    if (!names.insert(list.back().name).second)
+      item["name"].fail("is the name of an earlier container");
+    if (names.size() > mostContainers)
+      item.fail("is more than the " + std::to_string(mostContainers) +
+                " containers that a pod may have here");
   }
-  shape.readinessGate = !spec["readinessGates"].items().empty();
-  shape.finalizer = !pod["metadata"]["finalizers"].items().empty();
-  shape.isStatic = pod["metadata"]["annotations"]["kubernetes.io/config.mirror"].present();
-  return shape;
+  pod.readinessGates.resize(spec["readinessGates"].items().size());
+  pod.finalizers.resize(object["metadata"]["finalizers"].items().size());
+  pod.mirror = object["metadata"]["annotations"]["kubernetes.io/config.mirror"].present();
+  return pod;
+}
+
+/// For releases that judge it differently. Elsewhere it is like one of the other two answers.
+void addRedirects(const Value& spec, PodShape& pod) {
+  auto shape = pod.containers.begin();
+  for (const Value& container : containersIn(spec)) {
+    for (const auto& [key, answers] : {std::pair{"startupProbe", &shape->startup},
+                                       {"readinessProbe", &shape->readiness},
+                                       {"livenessProbe", &shape->liveness}}) {
+      if (container[key]["httpGet"].present()) answers->push_back(Answer::redirectToOtherHost);
+    }
+    ++shape;
+  }
 }
 
 void checkPolicy(const std::string& kind, const Value& given, Policy policy) {
@@ -118,9 +140,11 @@ Workload readWorkload(const Value& object, const std::string& kind, const Cluste
     path += key + ".";
   }
 
-  workload.pod = readShape(pod, cluster.kubelet().has(Switch::localRedirectsOnly) !=
-                                    cluster.controlPlane().has(Switch::localRedirectsOnly));
+  workload.pod = shapeOf(readPod(pod));
   const Value spec = pod["spec"];
+  if (cluster.kubelet().has(Switch::localRedirectsOnly) !=
+      cluster.controlPlane().has(Switch::localRedirectsOnly))
+    addRedirects(spec, workload.pod);
   checkPolicy(kind, spec["restartPolicy"], workload.pod.policy);
   workload.hasDeadline = spec["activeDeadlineSeconds"].present();
   // The Job controller tracks its pods with a finalizer.
@@ -187,24 +211,20 @@ std::string kindOf(const Value& object) {
   return object["kind"].required().text();
 }
 
-Exit exitOf(const Value& state) {
-  if (!state["terminated"].present()) return Exit::none;
-  return state["terminated"]["exitCode"].integer(INT32_MIN, INT32_MAX).value_or(0) == 0
-             ? Exit::success
-             : Exit::error;
+kube::ContainerState readState(const Value& value) {
+  using enum kube::StateKind;
+  if (value["terminated"].present()) return {terminated, readCode(value["terminated"]["exitCode"])};
+  return {value["running"].present() ? running : value["waiting"].present() ? waiting : none};
 }
 
 /// With the exit code at hand, a rule that matches it is the policy Always.
-void applyRestartRules(const Value& container, const Value& status, ContainerShape& shape) {
-  const Value ended =
-      status[status["state"]["terminated"].present() ? "state" : "lastState"]["terminated"];
-  if (!ended.present() || !shape.policy) return;
-  const int code = ended["exitCode"].integer(INT32_MIN, INT32_MAX).value_or(0);
+void applyRestartRules(const Value& container, const kube::ContainerStatus& status,
+                       ContainerShape& shape) {
+  const kube::ContainerState& ended =
+      status.state.kind == kube::StateKind::terminated ? status.state : status.lastState;
+  if (ended.kind != kube::StateKind::terminated || !shape.policy) return;
   for (const Value& rule : container["restartPolicyRules"].items()) {
-    const bool listed = std::ranges::any_of(
-        rule["exitCodes"]["values"].items(),
-        [&](const Value& value) { return value.integer(INT32_MIN, INT32_MAX) == code; });
-    if (listed == (rule["exitCodes"]["operator"].text() == "In")) shape.policy = Policy::Always;
+    if (readRule(rule).matches(ended.exitCode)) shape.policy = Policy::Always;
   }
 }
 
@@ -245,9 +265,8 @@ PodWithStates readPodWithStates(const std::string& path) {
   const Value& object = objects.front();
   if (kindOf(object) != "Pod") object["kind"].fail("expected Pod");
 
-  PodWithStates pod{readShape(object, false)};
-  std::vector<Value> specs = object["spec"]["initContainers"].items();
-  for (const Value& container : object["spec"]["containers"].items()) specs.push_back(container);
+  PodWithStates pod{shapeOf(readPod(object))};
+  const std::vector<Value> specs = containersIn(object["spec"]);
   pod.containers.resize(specs.size());
   for (const char* list : {"initContainerStatuses", "containerStatuses"}) {
     for (const Value& status : object["status"][list].items()) {
@@ -255,15 +274,12 @@ PodWithStates readPodWithStates(const std::string& path) {
           std::ranges::find(pod.pod.containers, status["name"].text(), &ContainerShape::name);
       if (shape == pod.pod.containers.end()) status["name"].fail("names no container of the spec");
       const auto i = static_cast<std::size_t>(shape - pod.pod.containers.begin());
-      ContainerStatus& entry = pod.containers[i];
-      const Value state = status["state"];
-      if (state["waiting"].present()) entry.state = Shown::creating;
-      if (state["running"].present()) entry.state = Shown::running;
-      if (state["terminated"].present()) entry.state = Shown::terminated;
-      entry.exit = exitOf(state);
-      entry.last = exitOf(status["lastState"]);
-      entry.started = status["started"].flag(false);
-      applyRestartRules(specs[i], status, *shape);
+      const kube::ContainerStatus real{.state = readState(status["state"]),
+                                       .lastState = readState(status["lastState"]),
+                                       .started = status["started"].flag(false)};
+      if (real.state.kind != kube::StateKind::none)
+        pod.containers[i] = readEntry(real, shape->role, {});
+      applyRestartRules(specs[i], real, *shape);
     }
   }
   return pod;

@@ -1,6 +1,5 @@
-# The command line may know every room. The lab is Python, and the client would bring in libcurl.
-set(rooms audit bridge check compare difftest explain formats html kube protocol prove report spec sweep)
-podproof_room(cli USES model ${rooms} LINKS CLI11::CLI11)
+podproof_room(cli USES audit bridge check compare difftest explain formats ir kube model protocol
+  prove report spec support sweep LINKS CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS PODPROOF_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
 

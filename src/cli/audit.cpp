@@ -9,8 +9,9 @@
 #include <iostream>
 
 #include "cli/command.hpp"
-#include "jobs/audit/report.hpp"
+#include "jobs/audit/auditor.hpp"
 #include "kube/reader.hpp"
+#include "report/audit/report.hpp"
 #include "report/html/timelines.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

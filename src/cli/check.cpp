@@ -6,10 +6,9 @@
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
-#include "engine/smt/bounded.hpp"
+#include "formats/itf.hpp"
 #include "formats/scenario.hpp"
 #include "jobs/check/diagnosis.hpp"
-#include "jobs/check/itf.hpp"
 #include "report/html/stories.hpp"
 #include "report/json.hpp"
 #include "support/files.hpp"
@@ -53,7 +52,7 @@ class Checker {
     if (targets_.empty()) targets_ = scenarioTargets(arguments, bugScenarios());
 
     limits_ = limitsFrom(arguments);
-    if (engine_ == check::Engine::z3) limits_.depth = smt::defaultDepth;
+    limits_.depth = check::defaultDepthOf(engine_);
     if (const auto depth = arguments.integer("--depth", 0, 100'000))
       limits_.depth = static_cast<std::size_t>(*depth);
     prepareRandomRuns();
@@ -205,7 +204,7 @@ const Registration registration(
      clusterOptions(targetOptions(limitOptions(
          {{"--engine", "explicit|z3|random",
            "Search all states (default), all runs up to a depth, or random runs"},
-          {"--depth", "N", "Look only at runs of up to N steps (z3's default: 32; random's: 200)"},
+          {"--depth", "N", "Look only at runs of up to N steps (z3's default: 40; random's: 200)"},
           {"--runs", "N", "How many random runs (default: 100000)"},
           {"--seed", "N", "Which random runs (default: 1)"},
           {"--out", "DIR", "Write each trace there as ITF JSON"},

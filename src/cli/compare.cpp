@@ -2,6 +2,8 @@
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
+#include "jobs/compare/compare.hpp"
+#include "model/releases/neighbours.hpp"
 #include "report/comparison.hpp"
 #include "report/html/stories.hpp"
 #include "report/json.hpp"
@@ -35,11 +37,11 @@ std::vector<Target> targetsOn(const Arguments& arguments, const compare::Sides& 
   // A manifest is read for the older kubelet, which may lack what it asks for, under the newer
   // control plane, so that its probes get the answers on which releases disagree.
   std::map<std::string, std::vector<std::string>> given{
-      {"--kubelet", {std::min(sides[0].kubelet(), sides[1].kubelet(), check::isBefore).name()}},
+      {"--kubelet", {std::min(sides[0].kubelet(), sides[1].kubelet(), model::isBefore).name()}},
       {"--control-plane",
        {std::max({sides[0].controlPlane(), sides[1].controlPlane(), sides[0].kubelet(),
                   sides[1].kubelet()},
-                 check::isBefore)
+                 model::isBefore)
             .name()}}};
   for (const Option& option : podOptions()) {
     if (arguments.has(option.name)) given[option.name] = arguments.all(option.name);

@@ -4,7 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/limits.hpp"
-#include "jobs/check/itf.hpp"
+#include "jobs/check/replay.hpp"
+#include "jobs/difftest/difftest.hpp"
+#include "jobs/difftest/shadow.hpp"
 #include "report/json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

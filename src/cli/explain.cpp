@@ -4,10 +4,10 @@
 #include <unordered_map>
 
 #include "cli/limits.hpp"
-#include "jobs/explain/report.hpp"
-#include "kube/reader.hpp"
-
 #include "formats/scenario.hpp"
+#include "jobs/explain/findings.hpp"
+#include "kube/reader.hpp"
+#include "report/explanation.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -83,9 +83,10 @@ Exit explainCommand(const Arguments& arguments) {
       explain::explainAll(histories, clusters, options, Progress(limits, "explain").limits());
 
   const bool steps = arguments.has("--steps");
-  say(arguments.has("--json") ? explain::toJson(findings, steps)
-                              : explain::toText(findings, steps));
-  if (arguments.has("--html")) writeFile(arguments.text("--html"), explain::toHtml(findings));
+  say(arguments.has("--json") ? report::explanationJson(findings, steps)
+                              : report::explanationText(findings, steps));
+  if (arguments.has("--html"))
+    writeFile(arguments.text("--html"), report::explanationPage(findings));
   const auto any = [&](Verdict verdict) {
     return std::ranges::any_of(findings.pods, [&](const explain::PodFinding& pod) {
       return pod.explanation.verdict == verdict;
@@ -96,19 +97,25 @@ Exit explainCommand(const Arguments& arguments) {
                                       : Exit::fine;
 }
 
+std::vector<Option> options() {
+  std::vector<Option> all = clusterOptions(limitOptions(
+      {{"FILE", "", "A stream or snapshot in any form that audit reads; - is standard input", true,
+        true},
+       {"--pod", "NAME", "Only this pod: NAME, NAMESPACE/NAME or its UID"},
+       {"--faults", "F,..", "The faults that may have happened (default: all)", true},
+       {"--max-faults", "N",
+        "How many more faults to try where the stream cannot be followed (default: 2)"},
+       {"--steps", "", "Show every hidden step"},
+       {"--html", "FILE", "Also write a page on which to step through each explanation"},
+       jsonOption()}));
+  std::ranges::find(all, "--kubelet", &Option::name)->help =
+      "The kubelet's release, such as 1.17 or v1.29.4-eks-1a2b (default: try each)";
+  return all;
+}
+
 const Registration registration(
     {"explain", "Find the hidden steps behind each pod of a real stream, or where there are none",
-     clusterOptions(limitOptions(
-         {{"FILE", "", "A stream or snapshot in any form that audit reads; - is standard input",
-           true, true},
-          {"--pod", "NAME", "Only this pod: NAME, NAMESPACE/NAME or its UID"},
-          {"--faults", "F,..", "The faults that may have happened (default: all)", true},
-          {"--max-faults", "N",
-           "How many more faults to try where the stream cannot be followed (default: 2)"},
-          {"--steps", "", "Show every hidden step"},
-          {"--html", "FILE", "Also write a page on which to step through each explanation"},
-          jsonOption()})),
-     explainCommand});
+     options(), explainCommand});
 
 }  // namespace
 }  // namespace podproof::cli

@@ -1,12 +1,10 @@
-#include "engine/export/export.hpp"
+#include "jobs/check/export.hpp"
 
 #include <fmt/core.h>
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
-#include "engine/smt/bounded.hpp"
-#include "jobs/check/passes.hpp"
-#include "report/text.hpp"
+#include "model/names.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -35,36 +33,18 @@ check::Job jobToExport(const Arguments& arguments) {
   return job;
 }
 
-exporting::Remarks remarksOn(const check::Job& job, const reduce::Reductions& used) {
-  exporting::Remarks remarks{
-      fmt::format("podproof's model of {}, on {}", job.scenario, job.config.cluster.describe()),
-      "pod: " + job.config.pod.describe(), "bounds: " + job.config.bounds.describe(),
-      report::reductionsText(used), "A goal is the violation of a property, or else a witness."};
-  for (const model::Property* property : job.properties)
-    remarks.push_back(fmt::format("{}: {}", property->name, property->meaning));
-  return remarks;
-}
-
 Exit exportCommand(const Arguments& arguments) {
-  const std::string format = arguments.text("--format");
-  if (format != "promela" && format != "murphi" && format != "smt2")
-    within("--format", [&] { throwUnknown("format", format, {"promela", "murphi", "smt2"}); });
-  if (arguments.has("--depth") && format != "smt2")
+  const auto format = within("--format", [&] {
+    return model::valueNamed<check::Language>("format", arguments.text("--format"));
+  });
+  if (arguments.has("--depth") && format != check::Language::smt2)
     throw InputError("--depth: only the format smt2 has a depth");
   if (arguments.has("--reduce") && arguments.has("--no-reduce"))
     throw InputError("--reduce: contradicts --no-reduce");
-  const std::size_t depth = arguments.integer("--depth", 0, 1000).value_or(smt::defaultDepth);
+  const std::size_t depth =
+      arguments.integer("--depth", 0, 1000).value_or(check::defaultDepthOf(check::Engine::z3));
 
-  const check::Job job = jobToExport(arguments);
-  const model::Model model(job.config);
-  const auto [system, used] =
-      check::reduced(model, model.withGoals(job.properties), check::Recipe::quick, job.without);
-  exporting::Remarks remarks = remarksOn(job, used);
-  if (format == "smt2")
-    remarks.push_back(fmt::format("sat: a run of up to {} steps reaches the goal.", depth));
-  say(format == "promela"  ? exporting::toPromela(system, remarks)
-      : format == "murphi" ? exporting::toMurphi(system, remarks)
-                           : exporting::toSmtLib(system, remarks, depth));
+  say(check::exported(jobToExport(arguments), format, depth));
   return Exit::fine;
 }
 

@@ -1,15 +1,14 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include <filesystem>
-#include "jobs/check/lifecycle.hpp"
+#include <nlohmann/json.hpp>
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
-#include "engine/graph/diagram.hpp"
 #include "formats/scenario.hpp"
+#include "jobs/check/lifecycle.hpp"
 #include "model/names.hpp"
+#include "report/dot.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"
 #include "support/child_process.hpp"
@@ -104,7 +103,7 @@ Exit graphCommand(const Arguments& arguments) {
 
   graph::Diagram diagram{
       {"What the API shows of a pod on " + arguments.cluster().describe(),
-       jobs.front().config.bounds.describe(), report::reductionsText(lifecycle.reductions),
+       jobs.front().config.bounds.describe(), reduce::describe(lifecycle.reductions),
        "red: breaks a guarantee; dashed: breaks an assumption"},
       lifecycle.initial};
   report::Json json = report::header(arguments.cluster());
@@ -116,7 +115,7 @@ Exit graphCommand(const Arguments& arguments) {
   for (const auto& [ends, change] : lifecycle.changes)
     diagram.edges.push_back(edgeOf(ends, change, json));
 
-  std::string drawing = graph::toDot(diagram);
+  std::string drawing = report::toDot(diagram);
   if (format != "dot") {
     drawing = within("--format " + format + " needs Graphviz: dot", [&] {
       return ChildProcess("dot -T" + format, std::chrono::minutes(10)).filter(drawing);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bridge/exits.hpp"
 #include "cli/limits.hpp"
 #include "formats/scenario.hpp"
 #include "model/names.hpp"
@@ -83,6 +84,18 @@ std::vector<Entry> releases(const Cluster&) {
   return entries;
 }
 
+std::vector<Entry> exits(const Cluster&) {
+  std::vector<Entry> entries;
+  for (std::size_t i = 1; i < namesOf<model::Exit>().size(); ++i) {
+    const bridge::Ending ending = bridge::endingOf(static_cast<model::Exit>(i));
+    entries.push_back({namesOf<model::Exit>()[i],
+                       fmt::format("{} {}", ending.code,
+                                   ending.reason.empty() ? "with no reason" : ending.reason),
+                       {{"exitCode", ending.code}, {"reason", ending.reason}}});
+  }
+  return entries;
+}
+
 template <auto Table>
 std::vector<Entry> meanings(const Cluster&) {
   std::vector<Entry> entries;
@@ -98,11 +111,12 @@ struct Topic {
 };
 
 Exit list(const Arguments& arguments) {
-  constexpr std::array<Topic, 6> topics{{{"scenarios", scenarios},
+  constexpr std::array<Topic, 7> topics{{{"scenarios", scenarios},
                                          {"properties", properties},
                                          {"switches", switches},
                                          {"releases", releases},
                                          {"faults", meanings<faultTable>},
+                                         {"exits", exits},
                                          {"reductions", meanings<reduce::reductionTable>}}};
   const Topic& topic = findByName(topics, "list", arguments.text("WHAT"));
   const std::vector<Entry> entries = topic.entries(arguments.cluster());
@@ -122,7 +136,7 @@ Exit list(const Arguments& arguments) {
 const Registration registration(
     {"list", "List what the model has",
      clusterOptions({{"WHAT", "",
-                      "scenarios, properties, switches, releases, faults or reductions"},
+                      "scenarios, properties, switches, releases, faults, exits or reductions"},
                      jsonOption()}),
      list});
 

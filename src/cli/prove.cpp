@@ -5,7 +5,8 @@
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
-#include "jobs/prove/report.hpp"
+#include "jobs/prove/prove.hpp"
+#include "report/proof.hpp"
 #include "support/files.hpp"
 
 namespace podproof::cli {
@@ -30,14 +31,14 @@ Exit proveCommand(const Arguments& arguments) {
   }
   if (arguments.has("--json")) {
     report::Json json = report::header(request.cluster);
-    prove::addProof(json, proof);
+    report::addProof(json, proof);
     report::print(json);
   } else {
     say("Induction on " + request.cluster.describe() +
-        ", for any number of steps, restarts and faults\n" + prove::toText(proof));
+        ", for any number of steps, restarts and faults\n" + report::proofText(proof));
   }
   if (arguments.has("--junit"))
-    writeFile(arguments.text("--junit"), toJunit("podproof prove", prove::junitCases(proof)));
+    writeFile(arguments.text("--junit"), toJunit("podproof prove", report::junitCases(proof)));
 
   Exit exit = Exit::fine;
   for (const prove::Result& result : proof.results) {

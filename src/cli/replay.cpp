@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/limits.hpp"
-#include "jobs/check/itf.hpp"
 #include "jobs/check/observed.hpp"
+#include "jobs/check/replay.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
 #include "support/error.hpp"

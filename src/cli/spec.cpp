@@ -7,7 +7,9 @@
 #include <sstream>
 
 #include "cli/limits.hpp"
-#include "jobs/spec/seal.hpp"
+#include "formats/seal.hpp"
+#include "report/dot.hpp"
+#include "report/specification.hpp"
 #include "support/child_process.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -27,20 +29,28 @@ std::string contentOf(const path& file) {
   return text.str();
 }
 
-void write(const spec::Specification& specification, const path& folder) {
-  const std::string sources = spec::sources();
-  for (const auto& picture : specification.pictures) {
+/// All that the specification depends on.
+std::string sourcesOfSpecification() {
+  return report::specificationFrame(spec::scope()) + spec::fingerprints();
+}
+
+void write(const spec::Specification& found, const path& folder) {
+  const spec::Scope scope = spec::scope();
+  const std::string sources = sourcesOfSpecification();
+  const std::vector<std::string> files = report::pictureFiles(scope);
+  for (std::size_t i = 0; i < files.size(); ++i) {
     const std::string svg = within("the pictures need Graphviz: dot", [&] {
-      return ChildProcess("dot -Tsvg", std::chrono::minutes(1)).filter(picture.second);
+      return ChildProcess("dot -Tsvg", std::chrono::minutes(1))
+          .filter(report::toDot(found.pictures[i]));
     });
-    writeFile(folder / picture.first, spec::sealed(svg, sources));
+    writeFile(folder / files[i], spec::sealed(svg, sources));
   }
-  writeFile(folder / textFile, spec::sealed(specification.markdown, sources));
+  writeFile(folder / textFile, spec::sealed(report::specificationText(scope, found), sources));
 }
 
 Exit checkSeals(const std::vector<std::string>& folders) {
-  const std::string sources = spec::sources();
-  std::vector<std::string> names = spec::pictureFiles();
+  const std::string sources = sourcesOfSpecification();
+  std::vector<std::string> names = report::pictureFiles(spec::scope());
   names.emplace_back(textFile);
   Exit exit = Exit::fine;
   for (const path folder : folders) {
@@ -76,7 +86,7 @@ Exit specCommand(const Arguments& arguments) {
   if (arguments.has("--out")) {
     write(*specification, arguments.text("--out"));
   } else {
-    say(specification->markdown);
+    say(report::specificationText(spec::scope(), *specification));
   }
   return Exit::fine;
 }

@@ -2,7 +2,9 @@
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
+#include "jobs/sweep/sweep.hpp"
 #include "report/json.hpp"
+#include "report/sweep.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -39,7 +41,7 @@ sweep::Matrix merged(const Arguments& arguments) {
 
 sweep::Matrix searched(const Arguments& arguments) {
   const sweep::Shard shard =
-      within("--shard", [&] { return sweep::Shard::parse(arguments.text("--shard", "1/1")); });
+      within("--shard", [&] { return sweep::parseShard(arguments.text("--shard", "1/1")); });
   const std::vector<check::Job> jobs = jobsFrom(arguments);
   return sweep::run(jobs, shard, Progress(limitsFrom(arguments), "sweep").limits());
 }
@@ -49,7 +51,7 @@ Exit sweepCommand(const Arguments& arguments) {
   if (arguments.has("--json")) {
     report::print(matrix);
   } else {
-    say(sweep::matrixText(matrix));
+    say(report::matrixText(matrix));
   }
   return matrix.isDecided() ? Exit::fine : Exit::inconclusive;
 }

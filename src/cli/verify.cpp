@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
-#include <future>
 #include <nlohmann/json.hpp>
 
 #include "cli/limits.hpp"
-#include "engine/search/parallel.hpp"
 #include "formats/scenario.hpp"
-#include "jobs/prove/report.hpp"
+#include "jobs/check/side_by_side.hpp"
+#include "jobs/difftest/difftest.hpp"
+#include "jobs/prove/prove.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
+#include "report/proof.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -33,28 +33,15 @@ class Verifier {
   explicit Verifier(const Arguments& arguments)
       : text_(!arguments.has("--json")), limits_(limitsFrom(arguments)) {}
 
-  /// Analyses and proofs use one thread, so many jobs are done sooner side by side.
   void runAhead(const std::vector<scenario::Scenario>& scenarios) {
-    std::vector<std::packaged_task<check::Run()>> tasks;
-    const unsigned threads = search::threadCount(limits_.threads);
-    ir::Limits share = limits_;
-    share.threads = 1;
-    share.memory = limits_.bytes() / threads;
+    std::vector<check::Job> jobs;
     for (const scenario::Scenario& scenario : scenarios) {
       for (const scenario::Expectation& expectation : scenario.expectations) {
-        for (const model::PodShape& pod : scenario.pods) {
-          tasks.emplace_back([share, job = jobOf(scenario, expectation, pod)] {
-            return check::runJob(job, check::Engine::explicitStates, share);
-          });
-          ahead_.push_back(tasks.back().get_future());
-        }
+        for (const model::PodShape& pod : scenario.pods)
+          jobs.push_back(jobOf(scenario, expectation, pod));
       }
     }
-    running_ = std::async(std::launch::async, [threads, tasks = std::move(tasks)]() mutable {
-      search::inParallel(
-          threads, 0, tasks.size(), [](unsigned) { return true; },
-          [&](unsigned, std::size_t task) { tasks[task](); });
-    });
+    ahead_.emplace(jobs, limits_);
   }
 
   void verify(const scenario::Scenario& scenario, const scenario::Expectation& expectation) {
@@ -114,11 +101,11 @@ class Verifier {
 
   void prove() {
     proof_ = podproof::prove::prove({}, limits_);
-    const std::vector<JunitCase> cases = prove::junitCases(*proof_);
+    const std::vector<JunitCase> cases = report::junitCases(*proof_);
     tests_.insert(tests_.end(), cases.begin(), cases.end());
     if (text_)
       say("\nInduction on reference, for any number of steps, restarts and faults\n" +
-          prove::toText(*proof_));
+          report::proofText(*proof_));
   }
 
   Exit finish(const Arguments& arguments) const {
@@ -126,7 +113,7 @@ class Verifier {
       return std::ranges::count(tests_, status, &JunitCase::status);
     };
     if (text_) {
-      say("\n" + report::reductionsText(reductions_) + "\n");
+      say("\n" + reduce::describe(reductions_) + "\n");
       say(fmt::format(
           "{} passed, {} failed{}\n", count(Status::passed), count(Status::failed),
           count(Status::error) > 0 ? fmt::format(", {} inconclusive", count(Status::error)) : ""));
@@ -138,7 +125,7 @@ class Verifier {
                         {"states", states_},
                         {"results", results_}};
       if (!suites_.empty()) report::addSuites(json["difftest"], suites_);
-      if (proof_) prove::addProof(json["prove"], *proof_);
+      if (proof_) report::addProof(json["prove"], *proof_);
       report::print(json);
     }
     if (arguments.has("--junit"))
@@ -150,18 +137,12 @@ class Verifier {
 
  private:
   check::Run runOf(const check::Job& job) {
-    if (!ahead_.empty()) {
-      check::Run run = ahead_.front().get();
-      ahead_.pop_front();
-      if (run.cutoff != ir::Cutoff::memory) return run;
-      running_.wait();
-    }
+    if (std::optional<check::Run> run = ahead_ ? ahead_->next() : std::nullopt) return *run;
     return check::runJob(job, check::Engine::explicitStates,
                          Progress(limits_, job.scenario).limits());
   }
 
-  std::deque<std::future<check::Run>> ahead_;
-  std::future<void> running_;
+  std::optional<check::SideBySide> ahead_;
   bool text_;
   ir::Limits limits_;
   std::size_t states_ = 0;

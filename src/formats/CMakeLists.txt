@@ -1,4 +1,5 @@
-podproof_room(formats USES reduce model ir kube support LINKS yaml-cpp nlohmann_json::nlohmann_json)
+podproof_room(formats USES ir kube model results support LINKS Boost::boost
+  nlohmann_json::nlohmann_json)
 
 # The built-in scenarios are compiled in, so that the program needs no files beside it.
 file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/model/scenarios/*.yaml)

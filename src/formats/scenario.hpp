@@ -3,9 +3,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "engine/reduce/reductions.hpp"
 #include "kube/document.hpp"
 #include "model/config.hpp"
+#include "results/reductions.hpp"
 
 namespace podproof::scenario {
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/names.hpp"
+#include "model/releases/neighbours.hpp"
 #include "report/text.hpp"
 
 namespace podproof::report {
@@ -19,12 +20,12 @@ std::string indented(const Lines& lines, const std::string& indent) {
 /// The switches that differ, and are behind no listed difference.
 Lines silentSwitches(const compare::Comparison& comparison) {
   std::vector<model::Switch> silent =
-      check::switchesBetween(comparison.sides[0], comparison.sides[1]);
+      model::switchesBetween(comparison.sides[0], comparison.sides[1]);
   for (const compare::Difference& difference : comparison.differences) {
     for (const model::Switch which : difference.switches) std::erase(silent, which);
   }
   Lines names;
-  for (const model::Switch which : silent) names.emplace_back(check::infoOf(which).name);
+  for (const model::Switch which : silent) names.emplace_back(model::infoOf(which).name);
   return names;
 }
 
@@ -39,33 +40,25 @@ Lines scopeLines(const compare::Comparison& comparison) {
         subject.states > 0 ? counted(subject.states, "state") : cutoffText(comparison.cutoff)));
     if (subject.unfinished) lines.push_back("  not finished: " + subject.unfinished->describe());
   }
-  Lines views;
-  for (const compare::View& view : compare::viewTable()) views.emplace_back(view.name);
-  lines.push_back("views of the status: " + join(views, ", "));
-  lines.push_back(reductionsText(comparison.reductions));
+  lines.push_back("views of the status: " + join(comparison.views, ", "));
+  lines.push_back(reduce::describe(comparison.reductions));
   return lines;
 }
 
 std::string headline(const compare::Difference& difference) {
-  const compare::View& phases = compare::viewTable().front();
-  Lines words;
-  for (const compare::Label& label :
-       compare::projected(difference.sequence, phases.projection(difference.config))) {
-    words.push_back(compare::describe(difference.config, phases, label));
-  }
   std::vector<std::string> alternatives;
   for (const auto& faults : difference.faults)
     alternatives.push_back(join(check::namesOf(faults), " and "));
   std::string needs = join(alternatives, " or ");
   if (alternatives.size() > 3) needs = "one of " + counted(alternatives.size(), "fault");
   return fmt::format("Only on {}: {}{} (view: {})", difference.config.cluster.describe(),
-                     join(words, " -> "), needs.empty() ? "" : ", with " + needs,
-                     difference.view->name);
+                     join(difference.phases, " -> "), needs.empty() ? "" : ", with " + needs,
+                     difference.viewName);
 }
 
 Lines causeLines(const compare::Difference& difference) {
   Lines lines{"pod: " + difference.config.pod.describe(),
-              fmt::format("view: {}", difference.view->meaning)};
+              fmt::format("view: {}", difference.viewMeaning)};
   if (!difference.explained) {
     lines.emplace_back("the search for its faults and switches was not finished");
     return lines;
@@ -109,7 +102,7 @@ std::string comparisonText(const compare::Comparison& comparison) {
                   comparison.sides[1].describe(), indented(scopeLines(comparison), "  "));
   std::size_t number = 0;
   for (const compare::Difference& difference : comparison.differences) {
-    Lines statuses = difference.statuses();
+    Lines statuses = difference.statuses;
     for (std::string& status : statuses)
       status.insert(0, &status == &statuses.back() ? "> " : "  ");
     text += fmt::format("\n{}. {}\n{}{}", ++number, printable(headline(difference)),

@@ -1,7 +1,7 @@
 // A comparison in words.
 #pragma once
 
-#include "jobs/compare/compare.hpp"
+#include "results/compare.hpp"
 
 namespace podproof::report {
 

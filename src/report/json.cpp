@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "formats/itf.hpp"
 #include "formats/scenario.hpp"
-#include "jobs/check/itf.hpp"
-#include "jobs/check/variants.hpp"
 #include "model/names.hpp"
+#include "model/releases/neighbours.hpp"
 
 namespace podproof::report {
 namespace {
@@ -24,7 +24,7 @@ Json clusterJson(const model::Cluster& cluster) {
 Json switchesJson(const std::vector<model::Switch>& switches, const model::Cluster& cluster) {
   Json list = Json::array();
   for (const model::Switch which : switches) {
-    const model::SwitchInfo& info = check::infoOf(which);
+    const model::SwitchInfo& info = model::infoOf(which);
     list.push_back({{"name", info.name}, {"on", cluster.has(which)}});
     if (info.pullRequest != 0) list.back()["pullRequest"] = info.pullRequest;
   }
@@ -46,9 +46,9 @@ Json diagnosisJson(const check::Diagnosis& diagnosis) {
 
 Json differenceJson(const compare::Difference& difference) {
   Json json{{"only", difference.side == 0 ? "a" : "b"},
-            {"view", difference.view->name},
+            {"view", difference.viewName},
             {"pod", difference.config.pod.describe()},
-            {"statuses", difference.statuses()}};
+            {"statuses", difference.statuses}};
   if (!difference.explained) return json;
   for (const auto& faults : difference.faults) json["faults"].push_back(check::namesOf(faults));
   json["switches"] = switchesJson(difference.switches, difference.config.cluster);

@@ -3,9 +3,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "jobs/compare/compare.hpp"
-#include "jobs/sweep/sweep.hpp"
 #include "report/text.hpp"
+#include "results/compare.hpp"
+#include "results/sweep.hpp"
 
 namespace podproof::report {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "jobs/check/variants.hpp"
 #include "model/names.hpp"
+#include "model/releases/neighbours.hpp"
 
 namespace podproof::report {
 namespace {
@@ -46,12 +46,8 @@ std::string cutoffText(ir::Cutoff cutoff) {
   return fmt::format("stopped at the {} limit", nameOf(cutoff));
 }
 
-std::string reductionsText(const reduce::Reductions& reductions) {
-  return "reductions: " + (reductions.empty() ? "none" : join(reduce::namesOf(reductions), ", "));
-}
-
 std::string switchText(model::Switch which, bool on) {
-  const model::SwitchInfo& info = check::infoOf(which);
+  const model::SwitchInfo& info = model::infoOf(which);
   return fmt::format(
       "{}={} ({}): before, {}; after, {}", info.name, on ? "on" : "off",
       info.pullRequest == 0 ? "not upstream" : fmt::format("PR {}", info.pullRequest), info.before,
@@ -75,7 +71,7 @@ std::vector<std::string> diagnosisLines(const check::Result& result) {
   const model::Cluster& cluster = result.trace->model->config().cluster;
   const bool hasLater = cluster.kubelet().version().has_value();
   if (found.laterReleasesFail && hasLater) {
-    lines.push_back(fmt::format("No release up to {} removes it{}.", check::newestRelease().name(),
+    lines.push_back(fmt::format("No release up to {} removes it{}.", model::newestRelease().name(),
                                 cluster.settings().empty() ? "" : " with the same --set"));
   }
   if (found.fixed) {
@@ -93,7 +89,7 @@ std::vector<std::string> diagnosisLines(const check::Result& result) {
   } else if (!found.fixed) {
     lines.push_back(
         fmt::format("Fix: none found. On {}, neither one switch nor all of them on removes it.",
-                    hasLater ? check::newestRelease().name() : cluster.kubelet().name()));
+                    hasLater ? model::newestRelease().name() : cluster.kubelet().name()));
   }
   return lines;
 }
@@ -107,6 +103,7 @@ std::string storyText(const check::Story& story) {
     text += printable(
                 fmt::format("  {:3}. {} {}  [{}]", i + 1, scene.actor, scene.text, scene.source)) +
             "\n";
+    if (!scene.upstream.empty()) text += labelled("upstream", scene.upstream);
     for (const auto& [place, now] : scene.changes) text += labelled(printable(place), now);
     if (scene.api != api || i + 1 == story.scenes.size()) {
       text += labelled("API shows", scene.api) + labelled("in truth", scene.truth);
@@ -159,7 +156,7 @@ std::string runText(const check::Run& run, const TracePaths& paths,
   if (run.states > 0)
     text += fmt::format("  explored: {}, {}\n", counted(run.states, "state"),
                         counted(run.transitions, "transition"));
-  text += "  " + reductionsText(run.reductions()) + "\n";
+  text += "  " + reduce::describe(run.reductions()) + "\n";
   if (run.unfinished)
     text += fmt::format("  not finished ({}): {}\n", cutoffText(run.cutoff),
                         run.unfinished->describe());
@@ -250,7 +247,7 @@ JunitCase junitCase(const check::Run& run, const check::Result& result, bool mat
       JunitCase::Status::passed, verdict,
       verdict + "\n" +
           (result.trace ? traceText(result) : "with " + result.bounds.describe() + "\n") +
-          reductionsText(result.reductions)};
+          reduce::describe(result.reductions)};
   if (result.verdict == Verdict::violated && matters) test.status = JunitCase::Status::failed;
   if (result.verdict == Verdict::inconclusive) test.status = JunitCase::Status::error;
   return test;

@@ -1,17 +1,16 @@
 // Reports for people. Text from users is made printable here.
 #pragma once
 
-#include "jobs/check/story.hpp"
-#include "jobs/difftest/difftest.hpp"
-#include "jobs/difftest/shadow.hpp"
+#include <functional>
+
+#include "results/difftest.hpp"
+#include "results/story.hpp"
 #include "support/junit.hpp"
 
 namespace podproof::report {
 
 /// "stopped at the time limit".
 std::string cutoffText(ir::Cutoff cutoff);
-/// "reductions: dead-variables, dirty-bit".
-std::string reductionsText(const reduce::Reductions& reductions);
 /// "terminateNeverZero=on (PR 88440): before, ...; after, ...".
 std::string switchText(model::Switch which, bool on);
 /// "the faults delete and reboot".

@@ -24,9 +24,18 @@ class Verdicts(Case):
 
     def test_the_text_has_numbered_steps_with_their_source(self):
         text = self.call(1, "check --scenario stale-terminate --kubelet 1.5.3").stdout
-        self.assertRegex(text, r" 1\. sync loop .*\[model/\w+\.cpp:\d+\]")
+        self.assertRegex(text, r" 1\. sync loop .*\[model/[\w/]+\.cpp:\d+\]")
         self.assertIn("API shows:", text)
         self.assertIn("in truth:", text)
+
+    def test_a_step_names_the_go_function_of_its_release(self):
+        words = "check --scenario evicted-then-succeeded --no-diagnosis --kubelet 1.34.3"
+        [result] = self.report(1, words, "--html", "page.html")["results"]
+        named = {step["actor"]: step["upstream"] for step in result["path"]}
+        self.assertIsNone(named["container"])
+        self.assertRegex(named["status writer"], r"^pkg/kubelet/status/status_manager\.go:\w+$")
+        self.assertRegex(self.call(1, words).stdout, "upstream: +" + named["status writer"])
+        self.assertIn(named["status writer"], (self.folder / "page.html").read_text())
 
     def test_a_switch_turned_back_restores_the_bug(self):
         words = "check --scenario stale-terminate --kubelet 1.34.3"

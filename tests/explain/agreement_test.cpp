@@ -8,49 +8,19 @@
 #include "jobs/audit/auditor.hpp"
 #include "model/names.hpp"
 #include "recordings.hpp"
+#include "tests/bridge/pods.hpp"
 
 using namespace podproof;
 using namespace podproof::model;
 
 namespace {
 
-kube::ContainerState ending(Exit exit, const std::string& id) {
-  const std::map<Exit, std::pair<int, std::string>> endings = {
-      {Exit::success, {0, "Completed"}},
-      {Exit::error, {1, "Error"}},
-      {Exit::lost, {137, "ContainerStatusUnknown"}},
-      {Exit::rebooted, {255, "Unknown"}},
-      {Exit::startError, {128, "StartError"}},
-      {Exit::invented, {0, ""}}};
-  if (exit == Exit::none) return {};
-  const bool recorded = exit != Exit::lost && exit != Exit::invented;
-  return {kube::StateKind::terminated, endings.at(exit).first, endings.at(exit).second,
-          recorded ? id : ""};
-}
-
-kube::ContainerStatus render(const std::string& name, const ContainerStatus& entry) {
-  const std::string id =
-      entry.instance.value() == 0 ? "" : name + std::to_string(entry.instance.value());
-  kube::ContainerStatus status{name,
-                               ending(entry.exit.value(), id),
-                               ending(entry.last.value(), ""),
-                               id,
-                               entry.restarts.value(),
-                               entry.ready.value(),
-                               entry.started.value()};
-  if (entry.running().value()) status.state.kind = kube::StateKind::running;
-  if (entry.waiting().value()) status.state.kind = kube::StateKind::waiting;
-  if (entry.state.value() == Shown::creating) status.state.reason = "ContainerCreating";
-  if (entry.state.value() == Shown::blocked) status.state.reason = "CrashLoopBackOff";
-  return status;
-}
-
 kube::Event render(const Config& m, const Api& api, std::size_t number, std::string_view actor) {
-  kube::Event event{number == 1 ? kube::EventType::added : kube::EventType::modified, number};
+  kube::Event event = test::asSeen(m, api.status);
+  event.number = number;
+  event.type = number == 1 ? kube::EventType::added : kube::EventType::modified;
   if (!api.present().value()) event.type = kube::EventType::deleted;
-  event.uid = event.name = "web";
   event.nodeName = "node";
-  event.restartPolicy = static_cast<kube::RestartPolicy>(m.pod.policy);
   event.statusWriter = actor == actor::podCollector || actor == actor::nodeController
                            ? "kube-controller-manager"
                            : "kubelet";
@@ -58,30 +28,16 @@ kube::Event render(const Config& m, const Api& api, std::size_t number, std::str
     event.deletionTimestamp = 1000;
     event.deletionGracePeriodSeconds = api.life.value() == Life::terminating ? 30 : 0;
   }
-  const Status& status = api.status;
-  event.phase = static_cast<kube::Phase>(static_cast<int>(status.phase.value()) + 1);
-  if (status.reason.value() != Reason::none) event.reason = nameOf(status.reason.value());
-  for (const auto& [type, value] : {std::pair{"PodReadyToStartContainers", status.sandboxReady},
-                                    {"Initialized", status.initialized},
-                                    {"ContainersReady", status.containersReady},
-                                    {"Ready", status.ready}}) {
-    if (value.value() != Condition::absent)
-      event.conditions.push_back({type, value.value() == Condition::True});
+  for (kube::Condition& condition : event.conditions) {
+    if (condition.type == bridge::disruptionType && api.collected.value())
+      condition.reason = bridge::disruptedByPodGC;
   }
-  if (status.disruptionTarget.value()) {
-    event.conditions.push_back(
-        {"DisruptionTarget", true,
-         api.collected.value() ? "DeletionByPodGC" : "TerminationByKubelet"});
-  }
-  for (const std::size_t i : m.all()) {
-    const ContainerShape& shape = m.pod.containers[i];
-    kube::Container container{shape.name};
-    if (!shape.readiness.empty()) container.readinessProbe.emplace();
-    if (!shape.startup.empty()) container.startupProbe.emplace();
-    (m.role(i) == Role::app ? event.containers : event.initContainers).push_back(container);
-    if (status.containers[i].state.value() == Shown::absent) continue;
-    (m.role(i) == Role::app ? event.containerStatuses : event.initContainerStatuses)
-        .push_back(render(shape.name, status.containers[i]));
+  // The model has no clock, and does not know which run a last state is of.
+  for (auto* entries : {&event.initContainerStatuses, &event.containerStatuses}) {
+    for (kube::ContainerStatus& entry : *entries) {
+      entry.state.startedAt = entry.state.finishedAt = 0;
+      entry.lastState = {entry.lastState.kind, entry.lastState.exitCode, entry.lastState.reason};
+    }
   }
   return event;
 }
@@ -122,9 +78,9 @@ Walk walk(const Model& model, std::mt19937& random) {
     Api shown = after.api;
     if (!shown.present().value()) shown.status = before.api.status;
     run.events.push_back(render(m, shown, run.events.size() + 1, step.actor));
-    run.story += "\n" + step.name + ": " + check::describeApi(m, shown);
+    run.story += "\n" + step.name + ": " + bridge::describeApi(m, shown);
     // A made-up exit 0 can be true by luck, and anyone's removal looks like the kubelet's.
-    for (const ContainerStatus& entry : shown.status.containers) {
+    for (const model::ContainerStatus& entry : shown.status.containers) {
       if (entry.exit.value() == Exit::invented) run.suspect.emplace("no-false-success");
     }
     if (run.events.back().graceIsOver() && step.actor != actor::writer)

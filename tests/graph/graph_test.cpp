@@ -4,7 +4,6 @@
 #include <random>
 #include <set>
 
-#include "engine/graph/diagram.hpp"
 #include "engine/graph/tour.hpp"
 
 using namespace podproof::graph;
@@ -73,9 +72,4 @@ TEST_CASE("two vertices share a component exactly if each reaches the other") {
         CHECK((component[a] == component[b]) == (steps[a][b] < far && steps[b][a] < far));
     }
   }
-}
-
-TEST_CASE("quotes and backslashes in a diagram stay text") {
-  const std::string dot = toDot({{"title"}, "a", {{"a", R"(b"]x\)", {"label"}}}});
-  CHECK(dot.find(R"(b\"]x\\")") != std::string::npos);
 }

@@ -1,1 +1,1 @@
-podproof_room(graph USES support LINKS Boost::boost)
+podproof_room(graph LINKS Boost::boost)

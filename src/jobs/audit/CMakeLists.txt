@@ -1,2 +1,1 @@
-podproof_room(audit USES model kube support)
-target_link_libraries(podproof_audit PRIVATE nlohmann_json::nlohmann_json)
+podproof_room(audit USES bridge kube model results support)

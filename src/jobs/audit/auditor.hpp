@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "jobs/audit/finding.hpp"
 #include "kube/event.hpp"
 #include "model/releases/release.hpp"
+#include "results/audit.hpp"
 
 namespace podproof::audit {
 
@@ -19,14 +19,6 @@ struct Options {
   /// Beyond these numbers, the pods that have been silent longest are forgotten.
   std::size_t mostLivePods = 200'000;
   std::size_t mostRemovedPods = 10'000;
-};
-
-/// A rule that the input could not fully feed.
-struct Skipped {
-  Rule rule;
-  std::string reason;
-  /// It ran, on less evidence.
-  bool partly = false;
 };
 
 /// Applies the rules to the events of any number of pods, as they come.

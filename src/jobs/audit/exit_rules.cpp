@@ -70,9 +70,9 @@ void checkInventedFailure(Step& step, const Member& member) {
 
 void checkContradiction(Step& step, const Member& member) {
   const kube::ContainerState& state = member.status.state;
-  const bool failureReason = state.reason == "Error" || state.reason == "OOMKilled" ||
-                             state.reason == "StartError" || state.reason == "ContainerCannotRun";
-  if (member.terminated() && (state.exitCode == 0 ? failureReason : state.reason == "Completed")) {
+  // A runtime can report this, when it killed another process of the container. It still misleads.
+  const bool killedButZero = member.succeeded() && state.reason == "OOMKilled";
+  if (killedButZero || !bridge::reasonFitsCode(state)) {
     step.reportState(Rule::exitCodeTruthful, &member,
                      stateChange(member, "the exit code and its reason contradict each other"));
   }

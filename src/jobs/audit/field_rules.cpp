@@ -27,8 +27,7 @@ void checkAddress(Step& step) {
       return lostWithNode(member.status.state) || member.after.reason == unknownExit ||
              member.after.lastReason == unknownExit;
     });
-    report("the pod lost its address as it ended",
-           sandboxLost ? KnownBug() : reportedAs(125370, "1.31"),
+    report("the pod lost its address as it ended", sandboxLost ? KnownBug() : reportedAs(125370),
            sandboxLost ? Severity::note : Severity::warning);
   }
 }

@@ -22,7 +22,7 @@ void checkInitDone(Step& step) {
                      stateChange(member,
                                  "an app container runs, but this init container is not "
                                  "shown as done",
-                                 member.waiting() ? reportedAs(41580, "1.8") : KnownBug()));
+                                 member.waiting() ? reportedAs(41580) : KnownBug()));
   }
 }
 

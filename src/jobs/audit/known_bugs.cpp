@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/releases/neighbours.hpp"
 #include "support/text.hpp"
 
 namespace podproof::audit {
@@ -16,15 +17,13 @@ std::string urlOf(int number) {
 
 std::optional<Upstream> cite(const KnownBug& bug, const std::optional<model::Cluster>& cluster) {
   if (bug.fix) {
-    const model::SwitchInfo& fix = model::switchTable()[static_cast<std::size_t>(*bug.fix)];
+    const model::SwitchInfo& fix = infoOf(*bug.fix);
     return Upstream{urlOf(fix.pullRequest), join({fix.since.begin(), fix.since.end()}, ", ")};
   }
   if (bug.number == 0) return {};
-  if (cluster && !bug.fixedIn.empty()) {
-    const std::optional<model::Version>& version = cluster->kubelet().version();
-    if (!version || version >= model::Release::parse(bug.fixedIn).version()) return {};
-  }
-  return Upstream{urlOf(bug.number), std::string(bug.fixedIn)};
+  const std::optional<model::Release> fixed = model::releaseThatFixed(bug.number);
+  if (cluster && fixed && !isBefore(cluster->kubelet(), *fixed)) return {};
+  return Upstream{urlOf(bug.number), std::string(model::fixedInText(bug.number))};
 }
 
 }  // namespace podproof::audit

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 
-#include "jobs/audit/finding.hpp"
 #include "model/releases/release.hpp"
+#include "results/audit.hpp"
 
 namespace podproof::audit {
 
@@ -12,17 +11,14 @@ namespace podproof::audit {
 struct KnownBug {
   /// Where the model has a switch for the fix, that gives the pull request and the releases.
   std::optional<model::Switch> fix;
-  /// Otherwise the issue or pull request, and the first release with its fix, if known.
+  /// Otherwise the issue or pull request.
   int number = 0;
-  std::string_view fixedIn;
 };
 
 inline KnownBug fixedBy(model::Switch fix) { return {.fix = fix}; }
-inline KnownBug reportedAs(int number, std::string_view fixedIn = {}) {
-  return {.number = number, .fixedIn = fixedIn};
-}
+inline KnownBug reportedAs(int number) { return {.number = number}; }
 
-/// Empty if there is no bug, or if the cluster has reached `fixedIn`.
+/// Empty if there is no bug, or if the cluster has its fix.
 std::optional<Upstream> cite(const KnownBug& bug, const std::optional<model::Cluster>& cluster);
 
 }  // namespace podproof::audit

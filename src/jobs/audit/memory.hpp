@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "jobs/audit/rules.hpp"
 #include "kube/event.hpp"
+#include "model/api/status.hpp"
+#include "results/audit_rules.hpp"
 
 // What the rules remember of a pod between its events. A whole cluster has to fit, so values that
 // are only ever compared are kept as hashes, with 0 for "none".
@@ -33,6 +34,8 @@ struct ContainerMemory {
   /// The rules that its present state breaks.
   RuleSet broken;
 
+  /// As the model has it. The fields below keep what the model leaves out.
+  model::ContainerStatus shown;
   int exitCode = 0;
   int endedCode = 0;
   int restartCount = 0;
@@ -40,10 +43,11 @@ struct ContainerMemory {
   kube::StateKind kind = kube::StateKind::none;
   /// The pod's status has an entry for it.
   bool listed = false;
-  bool ready = false;
   std::optional<bool> started;
   /// A new image restarts a container under every policy.
   bool imageChanged = false;
+
+  bool ready() const { return shown.ready.value(); }
 };
 
 struct PodMemory {
@@ -61,17 +65,20 @@ struct PodMemory {
   /// Those that were ever reported for it, by severity.
   std::array<RuleSet, 3> reported;
 
+  /// As the model has it, without the containers.
+  model::Status shown{0};
   std::optional<int> gracePeriod;
   kube::Phase phase = kube::Phase::none;
   /// False before the first event.
   bool seen = false;
-  bool ready = false;
-  bool containersReady = false;
   bool gatesOpen = false;
   bool resizing = false;
   bool deleting = false;
   /// Since the deletion began, a container was shown to stop.
   bool stoppedByDeletion = false;
+
+  bool ready() const { return shown.ready.value() == model::Condition::True; }
+  bool containersReady() const { return shown.containersReady.value() == model::Condition::True; }
 };
 
 }  // namespace podproof::audit

@@ -1,8 +1,8 @@
 // Rules about the pod's phase and reason.
 #include <fmt/core.h>
 
-#include <array>
-
+#include "bridge/pod_status.hpp"
+#include "bridge/reasons.hpp"
 #include "jobs/audit/step.hpp"
 
 namespace podproof::audit {
@@ -11,34 +11,25 @@ namespace {
 using kube::Phase;
 using model::Switch;
 
-/// The reasons with which the kubelet refuses to admit a pod.
 bool isRejection(std::string_view reason) {
-  static constexpr auto reasons = std::to_array<std::string_view>(
-      {"NodeAffinity", "MatchNodeSelector", "NodeName", "HostName", "NodePorts", "PodFitsHostPorts",
-       "TaintToleration", "InvalidNodeInfo", "UnknownReason", "UnexpectedPredicateFailureType",
-       "SysctlForbidden", "NodeShutdown", "PodOSNotSupported", "PodOSSelectorNodeLabelDoesNotMatch",
-       "InitContainerRestartPolicyForbidden", "PodFeatureUnsupported",
-       "VolumeAttachmentLimitExceeded"});
-  // UnexpectedAdmissionError, TopologyAffinityError, SMTAlignmentError and their like.
-  return reason.starts_with("OutOf") || reason.ends_with("Error") ||
-         std::ranges::find(reasons, reason) != reasons.end();
+  return bridge::knownReason(reason) == model::Reason::Rejected;
 }
 
-/// The reasons with which it ends a pod that it had admitted.
+/// The kubelet ended a pod that it had admitted.
 bool isKill(std::string_view reason) {
-  return reason == "Evicted" || reason == "Preempting" || reason == "DeadlineExceeded" ||
-         reason == "Terminated" || reason == "Shutdown";
+  const model::Reason known = bridge::readReason(reason);
+  return known != model::Reason::none && known != model::Reason::Rejected;
 }
 
 /// The pod garbage collector sets Failed and leaves the rest of the status as it is.
 bool endedByPodGC(const kube::Event& pod) {
   if (pod.phase != Phase::failed || isKill(pod.reason)) return false;
-  const kube::Condition* target = pod.condition("DisruptionTarget");
-  if (target != nullptr && target->reason == "DeletionByPodGC") return true;
+  const kube::Condition* target = pod.condition(bridge::disruptionType);
+  if (target != nullptr && target->reason == bridge::disruptedByPodGC) return true;
   if (!pod.statusWriter.empty()) return pod.statusWriter == "kube-controller-manager";
   // It adds no condition on an out-of-service node, where it takes only deleted pods. The kubelet
   // gives a reason when it ends a pod early.
-  return pod.deletionTimestamp && (pod.reason.empty() || pod.reason == "NodeLost");
+  return pod.deletionTimestamp && bridge::readReason(pod.reason) == model::Reason::none;
 }
 
 KnownBug causeOfFlip(const Step& step) {
@@ -58,7 +49,7 @@ void checkEnding(Step& step) {
                 phaseChange(step, "the pod has ended, but the container is shown running",
                             fixedBy(Switch::delayTerminalPhase)));
   }
-  if (step.after.ready) {
+  if (step.after.ready()) {
     step.report(
         Rule::terminalNotReady, nullptr,
         phaseChange(step, "the pod has ended, but Ready is True, so it can still get traffic",
@@ -78,7 +69,7 @@ void checkEnded(Step& step) {
                   stateChange(member, "the container is shown running after the pod has ended"));
     }
   }
-  if (step.after.ready && !step.before.ready) {
+  if (step.after.ready() && !step.before.ready()) {
     step.report(Rule::terminalNotReady, nullptr,
                 {"the pod turned Ready after it had ended", describeReadiness(step.before),
                  describeReadiness(step.after), fixedBy(Switch::terminalNotReady)});

@@ -116,7 +116,7 @@ void checkLateExit(Step& step, const Member& member) {
   }
   // The kubelet dates ContainersReady when it notices the exit, however late its write arrives.
   const kube::Condition* noticed = step.now.condition("ContainersReady");
-  const bool dated = member.role != Role::init && step.before.containersReady &&
+  const bool dated = member.role != Role::init && step.before.containersReady() &&
                      noticed != nullptr && !noticed->isTrue;
   const Time shownUntil = dated ? std::max(noticed->lastTransitionTime, step.before.clock)
                           : step.followsGap() ? step.before.clock

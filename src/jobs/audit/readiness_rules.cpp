@@ -13,7 +13,7 @@ using model::Switch;
 constexpr Time clockTolerance = 2;
 
 std::string describeFlags(const ContainerMemory& container) {
-  return fmt::format("{}, ready {}{}", describeState(container), container.ready,
+  return fmt::format("{}, ready {}{}", describeState(container), container.ready(),
                      container.started ? fmt::format(", started {}", *container.started) : "");
 }
 
@@ -47,7 +47,7 @@ void checkFlags(Step& step, const Member& member) {
     step.report(Rule::kubeletRestartPreservesStatus, &member,
                 flagChange(member, "the container kept running, but is no longer marked as started",
                            fixedBy(Switch::keepReadyOnRestart)));
-  } else if (unprobed && member.before.ready && !member.status.ready && !step.mayRestartAll()) {
+  } else if (unprobed && member.before.ready() && !member.status.ready && !step.mayRestartAll()) {
     step.report(
         Rule::kubeletRestartPreservesStatus, &member,
         flagChange(member,
@@ -93,10 +93,10 @@ void checkConditions(Step& step) {
   const bool comparable = step.now.readinessGates.empty() &&
                           step.now.condition("Ready") != nullptr &&
                           step.now.condition("ContainersReady") != nullptr;
-  if (comparable && after.ready && !after.containersReady) {
+  if (comparable && after.ready() && !after.containersReady()) {
     step.reportState(Rule::readyMatchesContainers, nullptr,
                      conditionChange(step, "the pod is Ready, but its containers are not"));
-  } else if (comparable && !after.ready && after.containersReady) {
+  } else if (comparable && !after.ready() && after.containersReady()) {
     step.reportState(Rule::readyMatchesContainers, nullptr,
                      conditionChange(step,
                                      "only Ready is False, as when the node controller has "
@@ -104,12 +104,12 @@ void checkConditions(Step& step) {
                                      Severity::note));
   }
   // A gate that closes reaches Ready a moment later, so only the turn to True is judged.
-  if (!step.isFirst() && after.ready && !step.before.ready && !after.gatesOpen &&
+  if (!step.isFirst() && after.ready() && !step.before.ready() && !after.gatesOpen &&
       !step.before.gatesOpen && !step.followsGap()) {
     step.report(Rule::probeGatesRespected, nullptr,
                 conditionChange(step, "the pod turned Ready, but a readiness gate is not True"));
   }
-  if (!after.ready && !after.containersReady) return;
+  if (!after.ready() && !after.containersReady()) return;
   if (const Member* unready = step.find([](const Member& member) {
         return member.role != Role::init && member.after.listed && !member.status.ready;
       })) {

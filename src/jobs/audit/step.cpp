@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "bridge/container_status.hpp"
+#include "bridge/pod_status.hpp"
+#include "bridge/shape.hpp"
+
 namespace podproof::audit {
 namespace {
 
@@ -91,8 +95,7 @@ void Step::addMembers() {
   after.containers.reserve(count);
   members.reserve(count);
   for (const kube::Container& spec : now.initContainers) {
-    addMember(spec.restartPolicy == kube::RestartPolicy::always ? Role::sidecar : Role::init, spec,
-              named(now.initContainerStatuses, spec.name));
+    addMember(bridge::roleOf(spec, true), spec, named(now.initContainerStatuses, spec.name));
   }
   for (const kube::Container& spec : now.containers) {
     addMember(Role::app, spec, named(now.containerStatuses, spec.name));
@@ -125,10 +128,8 @@ void Step::rememberPod() {
   after.reported = before.reported;
   after.gracePeriod = now.deletionGracePeriodSeconds;
   after.phase = now.phase == kube::Phase::none ? before.phase : now.phase;
-  after.ready = now.isTrue("Ready");
-  after.containersReady = now.isTrue("ContainersReady");
-  after.gatesOpen = std::ranges::all_of(now.readinessGates,
-                                        [&](const std::string& gate) { return now.isTrue(gate); });
+  after.shown = bridge::readPodFields(now);
+  after.gatesOpen = now.readinessGates.empty() || after.shown.gate.value();
   after.resizing = isResizing(now);
   after.deleting = now.deletionTimestamp.has_value();
   after.stoppedByDeletion = before.stoppedByDeletion;
@@ -143,7 +144,7 @@ void Step::rememberContainer(const Member& member) const {
   next.reason = status.state.reason;
   next.exitCode = status.state.exitCode;
   next.restartCount = status.restartCount;
-  next.ready = status.ready;
+  if (next.listed) next.shown = bridge::readEntry(status, member.role, member.spec.restartRules);
   next.started = status.started;
   if (member.hasLastState()) {
     next.lastReason = status.lastState.reason;
@@ -167,8 +168,9 @@ void Step::rememberContainer(const Member& member) const {
 
 bool Step::surelyHas(model::Switch change) const {
   if (cluster_) return cluster_->has(change);
-  static const model::Release firstWithSandboxCondition = model::Release::parse("1.28");
-  return now.condition("PodReadyToStartContainers") != nullptr &&
+  static const model::Release firstWithSandboxCondition =
+      model::Release::firstToOffer(model::Switch::sandboxCondition);
+  return after.shown.sandboxReady.value() != model::Condition::absent &&
          firstWithSandboxCondition.has(change);
 }
 
@@ -250,8 +252,8 @@ std::string describePhase(const PodMemory& pod) {
 }
 
 std::string describeReadiness(const PodMemory& pod) {
-  return fmt::format("Ready {}, ContainersReady {}", pod.ready ? "True" : "False",
-                     pod.containersReady ? "True" : "False");
+  return fmt::format("Ready {}, ContainersReady {}", pod.ready() ? "True" : "False",
+                     pod.containersReady() ? "True" : "False");
 }
 
 std::string describeDuration(Time seconds) {

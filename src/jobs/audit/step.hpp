@@ -5,20 +5,21 @@
 #include <string>
 #include <vector>
 
-#include "jobs/audit/finding.hpp"
+#include "bridge/exits.hpp"
 #include "jobs/audit/known_bugs.hpp"
 #include "jobs/audit/memory.hpp"
+#include "results/audit.hpp"
 
 namespace podproof::audit {
 
-enum class Role : std::uint8_t { init, sidecar, app };
+using model::Role;
 
 /// The reason of the exit code 137 that the kubelet makes up for a container that it cannot find.
-constexpr std::string_view unknownExit = "ContainerStatusUnknown";
+constexpr std::string_view unknownExit = bridge::endingOf(model::Exit::lost).reason;
 
 /// What runtimes report for a container that died with its node.
 inline bool lostWithNode(const kube::ContainerState& state) {
-  return state.kind == kube::StateKind::terminated && state.reason == "Unknown";
+  return bridge::exitOf(state) == model::Exit::rebooted;
 }
 
 /// One container, seen across one event. What is absent is an empty value.

@@ -16,14 +16,14 @@ constexpr std::size_t mostSuspectsOfNode = 1000;
 
 bool isSuspect(const Step& step) {
   const PodMemory& pod = step.after;
-  return pod.containersReady && !pod.ready && pod.gatesOpen && !pod.deleting &&
+  return pod.containersReady() && !pod.ready() && pod.gatesOpen && !pod.deleting &&
          pod.phase == kube::Phase::running && step.now.type != kube::EventType::deleted;
 }
 
 bool kubeletWrote(const Step& step) {
   if (step.isFirst() || step.followsGap()) return false;
-  return (step.after.ready && !step.before.ready) || step.any([](const Member& member) {
-    return member.before.kind != member.after.kind || member.before.ready != member.after.ready;
+  return (step.after.ready() && !step.before.ready()) || step.any([](const Member& member) {
+    return member.before.kind != member.after.kind || member.before.ready() != member.after.ready();
   });
 }
 

@@ -1,1 +1,2 @@
-podproof_room(check USES model proofs ir reduce search smt formats support LINKS nlohmann_json::nlohmann_json)
+podproof_room(check USES bridge export formats ir kube model proofs reduce results search smt
+  support)

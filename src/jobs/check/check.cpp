@@ -37,11 +37,8 @@ Decisions runEngine(const model::Model& model, const Job& job, Engine engine,
 
 }  // namespace
 
-reduce::Reductions Run::reductions() const {
-  reduce::Reductions used;
-  for (const Result& result : results)
-    used.insert(result.reductions.begin(), result.reductions.end());
-  return used;
+std::size_t defaultDepthOf(Engine engine) {
+  return engine == Engine::z3 ? smt::defaultDepth : ir::Limits().depth;
 }
 
 Run runJob(const Job& job, Engine engine, const ir::Limits& limits) {

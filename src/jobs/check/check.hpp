@@ -1,82 +1,14 @@
 // Runs an engine on the model, and turns what it established into verdicts.
 #pragma once
 
-#include <memory>
-
-#include "engine/ir/limits.hpp"
-#include "engine/reduce/reductions.hpp"
-#include "model/model.hpp"
+#include "results/check.hpp"
 
 namespace podproof::check {
 
-PODPROOF_ENUM(Verdict, holds, violated, bounded, inconclusive)
-
 enum class Engine : std::uint8_t { explicitStates, z3, random };
 
-/// One pod, and what to ask about it.
-struct Job {
-  std::string scenario;
-  model::Config config;
-  std::vector<const model::Property*> properties;
-  /// Those that are turned off.
-  reduce::Reductions without;
-};
-
-/// A run of a model that breaks a property, or reaches a witness.
-struct Trace {
-  std::string scenario;
-  const model::Property* property = nullptr;
-  std::shared_ptr<const model::Model> model;
-  ir::Path path;
-};
-
-/// Why a property is violated, and what would fix it: what was established before `cutoff`.
-struct Diagnosis {
-  /// Enough for a violation, and none can be left out.
-  std::optional<std::vector<model::Fault>> faults;
-  /// A cluster on which the property holds, within the bounds of the violation.
-  std::optional<model::Cluster> fixed;
-  /// Whether `fixed` is the first later release on which it does.
-  bool fixedByRelease = false;
-  /// Every later release was searched, and breaks the property too.
-  bool laterReleasesFail = false;
-  /// What makes the difference: of that release's changes, or else turned by hand.
-  std::vector<model::Switch> switches;
-  ir::Cutoff cutoff = ir::Cutoff::none;
-};
-
-struct Result {
-  const model::Property* property = nullptr;
-  Verdict verdict = Verdict::inconclusive;
-  /// The bounds that the verdict is about.
-  model::Bounds bounds;
-  /// Without a better verdict: no run of at most this many steps breaks it.
-  std::optional<std::size_t> clearTo;
-  std::optional<Trace> trace;
-  std::optional<Diagnosis> diagnosis;
-  /// Those with which the verdict was reached.
-  reduce::Reductions reductions;
-  /// No shorter run than the trace does the same.
-  bool shortest = false;
-};
-
-struct Run {
-  /// With the widest bounds that were finished, or else the first that were tried.
-  Job job;
-  std::vector<Result> results;
-  std::size_t states = 0;
-  std::size_t transitions = 0;
-  ir::Cutoff cutoff = ir::Cutoff::none;
-  /// The bounds of a wider search that was cut off.
-  std::optional<model::Bounds> unfinished;
-  /// Known only after a search of all states.
-  std::optional<std::vector<std::string>> neverFired;
-  /// The fields of its manifest that the model does not read.
-  std::vector<std::string> ignoredFields;
-
-  /// Those of all its results.
-  reduce::Reductions reductions() const;
-};
+/// How many steps the engine looks at, unless it is told.
+std::size_t defaultDepthOf(Engine engine);
 
 Run runJob(const Job& job, Engine engine, const ir::Limits& limits);
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "bridge/pod_status.hpp"
 #include "jobs/check/decide.hpp"
-#include "jobs/check/story.hpp"
 
 namespace podproof::check {
 namespace {
@@ -61,12 +61,12 @@ ir::Cutoff addChanges(Lifecycle& lifecycle, const Job& job, Detail detail,
   const search::Observed observed =
       observe(model, system, job.without, limits, lifecycle.reductions);
   std::vector<Api> views(2, Api(m.pod.containers.size()));
-  lifecycle.initial = describeApi(m, views[0]);
+  lifecycle.initial = bridge::describeApi(m, views[0]);
   lifecycle.states += observed.states;
   for (const ir::Valuation& row : observed.rows) {
     const std::span<const ir::Value> rest = ir::fill(views, row);
     Lifecycle::Change& change =
-        lifecycle.changes[{describeApi(m, views[0]), describeApi(m, views[1])}];
+        lifecycle.changes[{bridge::describeApi(m, views[0]), bridge::describeApi(m, views[1])}];
     change.actors.emplace(actors[rest[0]] == actor::writer ? actor::kubelet : actors[rest[0]]);
     for (std::size_t i = 0; i < job.properties.size(); ++i) {
       if (rest[i + 1] != 0) change.breaks.insert(job.properties[i]);

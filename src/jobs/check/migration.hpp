@@ -2,7 +2,7 @@
 // any time.
 #pragma once
 
-#include "jobs/check/itf.hpp"
+#include "jobs/check/replay.hpp"
 
 namespace podproof::check {
 

@@ -1,7 +1,7 @@
 // A trace's property, judged on states that were seen on a real node.
 #pragma once
 
-#include "jobs/check/itf.hpp"
+#include "formats/itf.hpp"
 
 namespace podproof::check {
 

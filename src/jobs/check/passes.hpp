@@ -3,8 +3,8 @@
 #pragma once
 
 #include "engine/reduce/cases.hpp"
-#include "engine/reduce/reductions.hpp"
 #include "model/model.hpp"
+#include "results/reductions.hpp"
 
 namespace podproof::check {
 

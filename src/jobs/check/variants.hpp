@@ -1,29 +1,16 @@
-// Neighbours of a configuration: with fewer faults, other switches, another release.
+// Narrowing a configuration to what a run needs.
 #pragma once
 
 #include <algorithm>
 
-#include "model/model.hpp"
+#include "model/releases/neighbours.hpp"
+#include "results/check.hpp"
 
 namespace podproof::check {
 
 /// The kinds of fault in a run, in the order of their table.
 std::vector<model::Fault> faultsOf(const model::Model& model, const ir::Path& path);
-std::vector<std::string> namesOf(const std::vector<model::Fault>& faults);
 model::Config withOnly(model::Config config, const std::vector<model::Fault>& faults);
-
-const model::SwitchInfo& infoOf(model::Switch which);
-std::vector<model::Switch> switchesBetween(const model::Cluster& a, const model::Cluster& b);
-/// With each of `switches` the other way.
-model::Cluster withTurned(const model::Cluster& cluster,
-                          const std::vector<model::Switch>& switches);
-
-/// The landmarks, grouped by their rows of switches; oldest first, and `reference` last.
-std::vector<std::vector<model::Release>> distinctReleases();
-/// `reference` is later than every release.
-bool isBefore(const model::Release& a, const model::Release& b);
-/// The last landmark before `reference`.
-model::Release newestRelease();
 
 /// A subset of `items` that is `enough`, and would not be without any one of its members. `items`
 /// must be enough. Leaving out halves first finds one item among n in about 2 log n calls.

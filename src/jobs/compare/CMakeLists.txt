@@ -1,1 +1,1 @@
-podproof_room(compare USES reduce check graph ir model search support)
+podproof_room(compare USES bridge check graph ir model results search support)

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "jobs/check/variants.hpp"
 #include "jobs/compare/watch.hpp"
 
 namespace podproof::compare {
@@ -9,7 +10,7 @@ namespace podproof::compare {
 using model::Fault;
 using model::Switch;
 
-void findCauses(Difference& difference, const model::Cluster& other,
+void findCauses(Parting& difference, const model::Cluster& other,
                 const std::vector<std::vector<Switch>>& hints, const ir::Limits& limits) {
   const auto runOn = [&](const model::Model& model) {
     return runsShowing(model, *difference.view, difference.sequence, false, limits).any;
@@ -37,12 +38,12 @@ void findCauses(Difference& difference, const model::Cluster& other,
   config = narrow.config();
 
   const auto suffice = [&](const std::vector<Switch>& turned) {
-    config.cluster = check::withTurned(other, turned);
+    config.cluster = model::withTurned(other, turned);
     return !turned.empty() && runOn(model::Model(config));
   };
   const auto hint = std::ranges::find_if(hints, suffice);
   difference.switches = check::minimalSubset(
-      hint != hints.end() ? *hint : check::switchesBetween(other, difference.config.cluster),
+      hint != hints.end() ? *hint : model::switchesBetween(other, difference.config.cluster),
       suffice);
   difference.faults = std::move(faults);
   difference.explained = true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "jobs/check/check.hpp"
 #include "jobs/compare/causes.hpp"
 #include "jobs/compare/watch.hpp"
 
@@ -12,9 +13,9 @@ namespace {
 using Machines = std::array<Machine, 2>;
 
 /// The sequences of one pod that only one side shows, each in the first view that tells.
-std::vector<Difference> differencesOf(const Sides& sides, const model::Config& config,
-                                      const reduce::Reductions& without, const ir::Limits& limits,
-                                      Effort& effort) {
+std::vector<Parting> differencesOf(const Sides& sides, const model::Config& config,
+                                   const reduce::Reductions& without, const ir::Limits& limits,
+                                   Effort& effort) {
   const ir::Keeping keeping(limits);
   std::array<model::Config, 2> configs{config, config};
   Machines whole;
@@ -23,7 +24,7 @@ std::vector<Difference> differencesOf(const Sides& sides, const model::Config& c
     whole[side] = determinized(watch(model::Model(configs[side]), without, limits, effort), limits);
   }
 
-  std::vector<Difference> found;
+  std::vector<Parting> found;
   std::vector<std::pair<Projection, Machines>> earlier;
   std::array<bool, 2> told{};
   for (const View& view : viewTable()) {
@@ -40,7 +41,8 @@ std::vector<Difference> differencesOf(const Sides& sides, const model::Config& c
           return shows(coarser.second[side], image) && !shows(coarser.second[1 - side], image);
         };
         if (std::ranges::any_of(earlier, tells)) continue;
-        found.push_back({side, &view, configs[side], std::move(sequence)});
+        found.push_back(
+            {{side, view.name, view.meaning, configs[side]}, &view, std::move(sequence)});
         told[side] = true;
       }
     }
@@ -50,9 +52,9 @@ std::vector<Difference> differencesOf(const Sides& sides, const model::Config& c
 }
 
 /// Those of the widest bounds that can be finished: wider bounds can let the other side catch up.
-std::vector<Difference> widen(const Sides& sides, Subject& subject, const ir::Limits& limits,
-                              Comparison& result) {
-  std::vector<Difference> found;
+std::vector<Parting> widen(const Sides& sides, Subject& subject, const ir::Limits& limits,
+                           Comparison& result) {
+  std::vector<Parting> found;
   model::Config config = subject.config;
   subject.config.bounds = subject.ladder.at(subject.needed);
   for (std::size_t rung = 0; rung < subject.ladder.size(); ++rung) {
@@ -74,7 +76,7 @@ std::vector<Difference> widen(const Sides& sides, Subject& subject, const ir::Li
 }
 
 /// The phases on both sides of the last change.
-std::pair<model::Phase, model::Phase> phasesOf(const Difference& difference) {
+std::pair<model::Phase, model::Phase> phasesOf(const Parting& difference) {
   const auto at = [&](std::size_t back) {
     return apiOf(difference.config, difference.sequence.rbegin()[static_cast<int>(back)])
         .status.phase.value();
@@ -83,13 +85,13 @@ std::pair<model::Phase, model::Phase> phasesOf(const Difference& difference) {
 }
 
 /// The shortest difference for each last change, whatever its pod.
-std::vector<Difference> distinct(std::vector<Difference> all) {
-  std::ranges::stable_sort(all, {}, [](const Difference& difference) {
+std::vector<Parting> distinct(std::vector<Parting> all) {
+  std::ranges::stable_sort(all, {}, [](const Parting& difference) {
     return std::tuple(difference.view, difference.side, difference.sequence.size());
   });
   std::set<std::tuple<const View*, std::size_t, std::string, std::string>> seen;
-  std::vector<Difference> kept;
-  for (Difference& difference : all) {
+  std::vector<Parting> kept;
+  for (Parting& difference : all) {
     const auto last = difference.sequence.rbegin();
     const auto key = [&](const Label& label) {
       return describe(difference.config, *difference.view, label);
@@ -102,7 +104,7 @@ std::vector<Difference> distinct(std::vector<Difference> all) {
 
 /// At most `most` of each view and side. A change of phase that none of them ends in comes first,
 /// since that is what controllers act on; then the shortest.
-std::vector<Difference> chosen(std::vector<Difference> all, std::size_t most) {
+std::vector<Parting> chosen(std::vector<Parting> all, std::size_t most) {
   std::vector<bool> taken(all.size());
   std::map<std::pair<const View*, std::size_t>, std::size_t> counts;
   std::set<std::tuple<std::size_t, model::Phase, model::Phase>> changes;
@@ -116,7 +118,7 @@ std::vector<Difference> chosen(std::vector<Difference> all, std::size_t most) {
       ++count;
     }
   }
-  std::vector<Difference> kept;
+  std::vector<Parting> kept;
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (taken[i]) kept.push_back(std::move(all[i]));
   }
@@ -124,38 +126,43 @@ std::vector<Difference> chosen(std::vector<Difference> all, std::size_t most) {
 }
 
 /// Whether `b` adds little to `a`: the same causes, and no other change of phase at its end.
-bool areAlike(const Difference& a, const Difference& b) {
+bool areAlike(const Parting& a, const Parting& b) {
   const bool causes = a.side == b.side && a.faults == b.faults && a.switches == b.switches;
   const View* phases = &viewTable().front();
   if (!causes || b.view == phases) return false;
-  const auto change = [](const Difference& difference) {
+  const auto change = [](const Parting& difference) {
     const auto [from, to] = phasesOf(difference);
     return from == to ? std::nullopt : std::optional(std::pair(from, to));
   };
   return change(a) == change(b) || !change(b);
 }
 
-}  // namespace
-
-std::vector<std::string> Difference::statuses() const {
+std::vector<std::string> wordsFor(const Parting& parting, const View& view,
+                                  const Sequence& sequence) {
   std::vector<std::string> texts;
   texts.reserve(sequence.size());
-  for (const Label& label : sequence) texts.push_back(describe(config, *view, label));
+  for (const Label& label : sequence) texts.push_back(describe(parting.config, view, label));
   return texts;
 }
 
-bool Comparison::finished() const { return std::ranges::all_of(subjects, &Subject::finished); }
-
-std::string_view Comparison::verdict() const {
-  return !differences.empty() ? "different" : finished() ? "same" : "inconclusive";
+Difference inWords(const Parting& parting) {
+  const View& phases = viewTable().front();
+  Difference difference = static_cast<const Difference&>(parting);
+  difference.statuses = wordsFor(parting, *parting.view, parting.sequence);
+  difference.phases =
+      wordsFor(parting, phases, projected(parting.sequence, phases.projection(parting.config)));
+  return difference;
 }
+
+}  // namespace
 
 Comparison compareSides(const Sides& sides, std::vector<Subject> subjects, std::size_t mostOfView,
                         const ir::Limits& limits) {
   Comparison result{sides, std::move(subjects)};
+  for (const View& view : viewTable()) result.views.emplace_back(view.name);
   // A difference is worth little without its cause, so the causes get some of the time.
   const ir::Limits searching = check::shareOf(limits, 0.75);
-  std::vector<Difference> all;
+  std::vector<Parting> all;
   std::size_t left = result.subjects.size();
   for (Subject& subject : result.subjects) {
     const double share = subject.ladder.size() > 1 ? 1.0 / static_cast<double>(left) : 1;
@@ -166,8 +173,9 @@ Comparison compareSides(const Sides& sides, std::vector<Subject> subjects, std::
   all = distinct(std::move(all));
   result.unlisted = all.size();
 
+  std::vector<Parting> kept;
   std::vector<std::vector<model::Switch>> hints;
-  for (Difference& difference : chosen(std::move(all), mostOfView)) {
+  for (Parting& difference : chosen(std::move(all), mostOfView)) {
     try {
       const ir::Keeping keeping(limits);
       findCauses(difference, sides[1 - difference.side], hints, limits);
@@ -177,10 +185,10 @@ Comparison compareSides(const Sides& sides, std::vector<Subject> subjects, std::
     } catch (const CutOff& cut) {
       result.cutoff = cut.cause;
     }
-    const auto covers = [&](const Difference& listed) { return areAlike(listed, difference); };
-    if (std::ranges::none_of(result.differences, covers))
-      result.differences.push_back(std::move(difference));
+    const auto covers = [&](const Parting& listed) { return areAlike(listed, difference); };
+    if (std::ranges::none_of(kept, covers)) kept.push_back(std::move(difference));
   }
+  for (const Parting& parting : kept) result.differences.push_back(inWords(parting));
   result.unlisted -= result.differences.size();
   return result;
 }

@@ -1,6 +1,6 @@
 #include "jobs/compare/views.hpp"
 
-#include "jobs/check/story.hpp"
+#include "bridge/pod_status.hpp"
 #include "model/names.hpp"
 
 namespace podproof::compare {
@@ -106,7 +106,7 @@ std::string describe(const Config& m, const View& view, const Label& label) {
   Api api = apiOf(m, label);
   const std::vector<std::string> quiet = quietFields(m, api.status, &view == &viewTable().back());
   api.status.containersReady = Condition::absent;
-  return check::describeApi(m, api) + (quiet.empty() ? "" : " [" + join(quiet, ", ") + "]");
+  return bridge::describeApi(m, api) + (quiet.empty() ? "" : " [" + join(quiet, ", ") + "]");
 }
 
 }  // namespace podproof::compare

@@ -1,9 +1,9 @@
 // The model as a watcher of the API sees it. The searches throw CutOff.
 #pragma once
 
-#include "engine/reduce/reductions.hpp"
 #include "jobs/compare/views.hpp"
 #include "model/model.hpp"
+#include "results/reductions.hpp"
 
 namespace podproof::compare {
 

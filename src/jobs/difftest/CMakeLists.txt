@@ -1,1 +1,1 @@
-podproof_room(difftest USES reduce check graph ir model protocol search support)
+podproof_room(difftest USES bridge check graph ir kube model protocol results search support)

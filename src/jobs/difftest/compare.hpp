@@ -1,15 +1,10 @@
 // What is compared between the model's outputs and an implementation's. docs/protocol.md lists it.
 #pragma once
 
+#include "results/difftest.hpp"
 #include "status/protocol/messages.hpp"
 
 namespace podproof::difftest {
-
-struct Difference {
-  std::string field;
-  std::string expected;
-  std::string actual;
-};
 
 /// Keeps the first difference that it is shown. Field names are joined only then.
 class Comparison {

@@ -1,17 +1,20 @@
-// Between the model's values and real Pod objects.
+// The model's calls and statuses for one pod, as the protocol has them.
 #pragma once
 
+#include "bridge/pod_status.hpp"
+#include "bridge/shape.hpp"
 #include "model/kubelet/status_manager.hpp"
 #include "status/protocol/messages.hpp"
 
 namespace podproof::difftest {
 
-constexpr std::string_view gateType = "example.com/gate";
+using bridge::epoch;
+using bridge::gateType;
+using bridge::Known;
+
 /// Every pod from the API has this condition, which is not the kubelet's to touch.
 constexpr std::string_view foreignType = "example.com/foreign";
-constexpr Time epoch{std::chrono::seconds(1'700'000'000)};
 
-/// What a real pod has, and the model leaves open.
 struct Identity {
   std::string name;
   std::string uid;
@@ -19,12 +22,6 @@ struct Identity {
   bool usesRestartRules = false;
   /// Termination messages are longer than a status may hold.
   bool wordy = false;
-};
-
-/// A status that an implementation gave, and the model's value for it.
-struct Known {
-  const PodStatus* real = nullptr;
-  const model::Status* abstract = nullptr;
 };
 
 class Objects {
@@ -45,17 +42,9 @@ class Objects {
   model::Status abstracted(const PodStatus& status) const;
 
  private:
-  std::string containerID(std::size_t container, int instance) const;
-  /// An instance that ended so, or has not ended.
-  ContainerInstance instanceOf(std::size_t container, const model::Sym<model::Exit>& exit) const;
-  ContainerState terminated(std::size_t container, const model::Sym<model::Exit>& exit,
-                            const std::string& id) const;
-  ContainerStatus entryOf(std::size_t container, const model::ContainerStatus& entry) const;
-  void addConditions(PodStatus& real, const model::Status& status, const Known& known) const;
-  RuntimeStatus runtimeOf(const model::Call& call) const;
-
   const model::Config& m;
   Identity identity_;
+  bridge::Details details_;
   Pod blank_;
 };
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "jobs/check/story.hpp"
 #include "jobs/difftest/walker.hpp"
+#include "results/story.hpp"
 #include "support/error.hpp"
 
 namespace podproof::difftest {
@@ -161,9 +161,9 @@ class Shadowing {
     ours_.manager.cache.status = objects_.abstracted(cached_.value_or(PodStatus()));
     for (const std::size_t side : {0, 1}) {
       const State& s = side == 0 ? state_ : ours_;
-      shown.api[side] = check::describeApi(m, s.api);
+      shown.api[side] = bridge::describeApi(m, s.api);
       shown.cache[side] = s.manager.cache.present.value()
-                              ? check::describeStatus(m, s.manager.cache.status)
+                              ? bridge::describeStatus(m, s.manager.cache.status)
                               : "empty";
     }
     const model::Property& property = *trace_.property;

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "jobs/check/story.hpp"
+#include "bridge/runtime.hpp"
 #include "model/names.hpp"
 
 namespace podproof::difftest {
@@ -123,8 +123,8 @@ std::string describeCall(const model::Config& m, const model::Call& call) {
   std::vector<std::string> parts;
   if (kind == CallKind::reply) parts.push_back(nameOf(call.reply.value()));
   if (kind == CallKind::sync)
-    parts.push_back("runtime {" + check::describeRuntime(m, call.runtime) + "}");
-  if (call.hasPod.value()) parts.push_back("pod {" + check::describeCopy(m, call.pod) + "}");
+    parts.push_back("runtime {" + bridge::describeRuntime(m, call.runtime) + "}");
+  if (call.hasPod.value()) parts.push_back("pod {" + bridge::describeCopy(m, call.pod) + "}");
   if (kind == CallKind::readiness || kind == CallKind::startup) {
     parts.push_back(m.pod.containers[static_cast<std::size_t>(call.container.value())].name + " #" +
                     std::to_string(call.instance.value()));

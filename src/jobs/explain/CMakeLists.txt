@@ -1,1 +1,1 @@
-podproof_room(explain USES reduce check html ir model kube report search support)
+podproof_room(explain USES bridge check ir kube model reduce results search)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bridge/pod_status.hpp"
 #include "model/names.hpp"
 
 namespace podproof::explain {
@@ -75,10 +76,12 @@ model::Config configFor(const History& history, const model::Cluster& cluster,
         (options.faults.contains(fault) && isUseful(fault, history, options.faults)))
       config.bounds.faults[fault] = {};
   }
-  // The API server drops a container's own policy unless its gate is on, as it can be in 1.34.
+  // The API server drops a container's own policy unless the gate is on.
+  constexpr model::Switch rules = model::Switch::containerRestartRules;
+  const model::Release release = model::Release::parse(cluster.kubelet().name());
   const bool ownPolicy = std::ranges::any_of(
       history.shape.containers, [](const auto& container) { return container.policy.has_value(); });
-  if (ownPolicy && cluster.kubelet().version().value_or(model::Version()).minor == 34)
+  if (ownPolicy && release.offers(rules) && !release.has(rules))
     config.cluster.set("containerRestartRules=on");
   return config;
 }
@@ -123,7 +126,7 @@ std::vector<Cause> causesOf(const model::Model& model, const History& history, c
 
 /// With the restart counts that the stream has, in place of the model's small ones.
 std::string describe(const model::Config& m, const model::Api& api, const Sighting& scale) {
-  std::string text = check::describeApi(m, api);
+  std::string text = bridge::describeApi(m, api);
   for (const std::size_t i : m.all()) {
     const int count = api.status.containers[i].restarts.value();
     const std::string small = counted(static_cast<std::uint64_t>(count), "restart");

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "engine/search/parallel.hpp"
+#include "model/releases/neighbours.hpp"
 
 namespace podproof::explain {
 namespace {
@@ -17,9 +18,7 @@ auto rank(const Explanation& explanation, std::size_t cluster) {
 }
 
 bool sameSwitches(const model::Cluster& a, const model::Cluster& b) {
-  return std::ranges::all_of(model::switchTable(), [&](const model::SwitchInfo& info) {
-    return a.has(info.id) == b.has(info.id);
-  });
+  return model::switchesBetween(a, b).empty();
 }
 
 using Clock = ir::Limits::Clock;
@@ -58,26 +57,18 @@ void note(Findings& findings, const Item& item, Explanation explanation) {
 
 }  // namespace
 
-std::vector<bool> Findings::having(Verdict verdict, const PodFinding* pod) const {
-  std::vector<bool> found;
-  for (std::size_t i = 0; i < clusters.size(); ++i) {
-    Verdict overall = Verdict::explained;
-    for (const PodFinding& one : pod != nullptr ? std::span(pod, 1) : std::span(pods)) {
-      if (overall != Verdict::rejected && one.verdicts[i] != Verdict::explained)
-        overall = one.verdicts[i];
-    }
-    found.push_back(overall == verdict);
-  }
-  return found;
-}
-
 Findings explainAll(const std::vector<History>& histories,
                     const std::vector<model::Cluster>& clusters, const Options& options,
                     ir::Limits limits) {
   Findings findings{clusters, options};
   for (const History& history : histories)
-    findings.pods.push_back(
-        {&history, std::vector(clusters.size(), Verdict::inconclusive), {}, clusters.size()});
+    findings.pods.push_back({history.uid,
+                             history.namespaceName,
+                             history.name,
+                             history.events,
+                             std::vector(clusters.size(), Verdict::inconclusive),
+                             {},
+                             clusters.size()});
 
   Explainer explainer(options);
   std::mutex mutex;

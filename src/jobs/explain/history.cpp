@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "bridge/container_status.hpp"
+#include "bridge/exits.hpp"
+#include "bridge/pod_status.hpp"
+#include "bridge/shape.hpp"
+
 namespace podproof::explain {
 namespace {
 
@@ -13,89 +18,17 @@ constexpr int longestJump = 2;
 constexpr int highestLevel = 9;
 constexpr int lowestShifted = 4;
 
-Policy policyOf(kube::RestartPolicy policy) {
-  return policy == kube::RestartPolicy::always  ? Policy::Always
-         : policy == kube::RestartPolicy::never ? Policy::Never
-                                                : Policy::OnFailure;
-}
-
-ContainerShape shapeOf(const kube::Container& container, bool isInit) {
-  ContainerShape shape{container.name, isInit ? Role::init : Role::app};
-  if (container.restartPolicy) shape.policy = policyOf(*container.restartPolicy);
-  if (isInit && shape.policy == Policy::Always) {
-    shape.role = Role::sidecar;
-    shape.policy.reset();
-  }
-  for (const kube::RestartRule& rule : container.restartRules) {
-    shape.addRestartRule(rule.exitCodes, rule.negated);
-  }
-  const std::vector<Answer> either{Answer::ok, Answer::error};
-  if (container.startupProbe) shape.startup = either;
-  if (container.readinessProbe) shape.readiness = either;
-  if (container.livenessProbe) shape.liveness = either;
-  return shape;
-}
-
-Exit exitOf(const kube::ContainerState& state) {
-  if (state.kind != kube::StateKind::terminated) return Exit::none;
-  if (state.exitCode == 0) return state.reason.empty() ? Exit::invented : Exit::success;
-  if (state.reason == "ContainerStatusUnknown") return Exit::lost;
-  if (state.reason == "Unknown") return Exit::rebooted;
-  return state.reason == "StartError" || state.reason == "ContainerCannotRun" ? Exit::startError
-                                                                              : Exit::error;
-}
-
-bool reasonFitsCode(const kube::ContainerState& state) {
-  if (state.kind != kube::StateKind::terminated) return true;
-  if (state.reason == "ContainerStatusUnknown") return state.exitCode == 137;
-  if (state.reason == "Completed") return state.exitCode == 0;
-  return state.exitCode != 0 ||
-         (state.reason != "Error" && state.reason != "Unknown" && state.reason != "StartError");
-}
-
-Shown shownOf(const kube::ContainerState& state) {
-  if (state.kind == kube::StateKind::running) return Shown::running;
-  if (state.kind == kube::StateKind::terminated) return Shown::terminated;
-  if (state.reason == "ContainerCreating" || state.reason == "PodInitializing")
-    return Shown::creating;
-  return state.reason.empty() ? Shown::created : Shown::blocked;
-}
-
-Reason reasonOf(const std::string& reason) {
-  static const std::map<std::string, Reason> known = {
-      {"", Reason::none},
-      {"NodeLost", Reason::none},  // the node controller's, which changes nothing else
-      {"Evicted", Reason::Evicted},
-      {"Preempting", Reason::Preempting},
-      {"DeadlineExceeded", Reason::DeadlineExceeded},
-      {"Terminated", Reason::Terminated},
-      {"Shutdown", Reason::Terminated}};
-  return known.contains(reason) ? known.at(reason) : Reason::Rejected;
-}
-
 void setPodFields(const kube::Event& event, Sighting& sighting) {
-  const auto value = [&](std::string_view type) {
-    return event.condition(type) == nullptr ? Condition::absent : condition(event.isTrue(type));
-  };
-  const bool over = event.type == kube::EventType::deleted || event.graceIsOver();
-  sighting.api.life = over                      ? Life::expired
-                      : event.deletionTimestamp ? Life::terminating
-                                                : Life::live;
-  Status& status = sighting.api.status;
-  status.phase = static_cast<Phase>(std::max(static_cast<int>(event.phase) - 1, 0));
-  status.reason = reasonOf(event.reason);
-  status.sandboxReady = value("PodReadyToStartContainers");
-  status.initialized = value("Initialized");
-  status.containersReady = value("ContainersReady");
-  status.ready = value("Ready");
-  status.gate = !event.readinessGates.empty() &&
-                std::ranges::all_of(event.readinessGates,
-                                    [&](const std::string& gate) { return event.isTrue(gate); });
-  if (const kube::Condition* target = event.condition("DisruptionTarget")) {
-    sighting.foreignDisruption = !target->isTrue || (target->reason != "TerminationByKubelet" &&
-                                                     target->reason != "DeletionByPodGC");
-    status.disruptionTarget = !sighting.foreignDisruption;
-  }
+  // A watcher sees every pod with grace period 0 before it goes, as if a finalizer held it.
+  sighting.api.life = std::min(bridge::readLife(event), Life::expired);
+  Status status = bridge::readPodFields(event);
+  status.containers.resize(sighting.containers.size());
+  // They are not compared, so a change of them makes no sighting.
+  status.hasStartTime = false;
+  status.unready = Unready::ordinary;
+  sighting.foreignDisruption =
+      event.condition(bridge::disruptionType) != nullptr && !status.disruptionTarget.value();
+  sighting.api.status = status;
 }
 
 bool showsTheSame(const Sighting& before, const Sighting& now) {
@@ -108,21 +41,16 @@ bool showsTheSame(const Sighting& before, const Sighting& now) {
 }  // namespace
 
 History::History(const kube::Event& first)
-    : uid(first.uid), name(first.name), namespaceName(first.namespaceName) {
-  shape.policy = policyOf(first.restartPolicy);
-  for (const auto* containers : {&first.initContainers, &first.containers}) {
-    for (const kube::Container& container : *containers) {
-      shape.containers.push_back(shapeOf(container, containers == &first.initContainers));
-      trails_.push_back({container.restartRules});
-      restartsAll = restartsAll ||
-                    std::ranges::any_of(container.restartRules, &kube::RestartRule::restartsAll);
-    }
+    : uid(first.uid),
+      name(first.name),
+      namespaceName(first.namespaceName),
+      shape(bridge::shapeOf(first)) {
+  for (const kube::Container* container : bridge::containersOf(first)) {
+    trails_.push_back({container->restartRules});
+    restartsAll = restartsAll ||
+                  std::ranges::any_of(container->restartRules, &kube::RestartRule::restartsAll);
   }
-  shape.readinessGate = !first.readinessGates.empty();
-  shape.isStatic = first.mirror;
-  // A watcher sees every pod with grace period 0 before it goes, as if a finalizer held it.
-  shape.finalizer = true;
-
+  shape.finalizer = true;  // see setPodFields
   sightings.emplace_back(shape.containers.size());
 }
 
@@ -142,20 +70,13 @@ void History::addCount(std::size_t i, int restarts, Sighting& sighting) {
 }
 
 void History::addContainer(std::size_t i, const kube::ContainerStatus& status, Sighting& sighting) {
-  const auto classOf = [&](const kube::ContainerState& state) {
-    const bool named = std::ranges::any_of(trails_[i].rules, [&](const kube::RestartRule& rule) {
-      return rule.matches(state.exitCode);
-    });
-    return exitOf(state) == Exit::error && named ? Exit::retryable : exitOf(state);
-  };
-  ContainerStatus& entry = sighting.api.status.containers[i];
-  entry = {shownOf(status.state), classOf(status.state),         classOf(status.lastState), 0, 0,
-           status.ready,          status.started.value_or(false)};
+  model::ContainerStatus& entry = sighting.api.status.containers[i];
+  entry = bridge::readEntry(status, shape.containers[i].role, trails_[i].rules);
   addCount(i, status.restartCount, sighting);
   sighting.containers[i].hasID = !status.containerID.empty();
   sighting.containers[i].showsStarted = status.started.has_value();
 
-  showsStartError = showsStartError || (shownOf(status.state) == Shown::blocked &&
+  showsStartError = showsStartError || (entry.state.value() == Shown::blocked &&
                                         status.state.reason != "CrashLoopBackOff" &&
                                         status.state.reason != "RunContainerError");
   const auto flaw = [&](const char* field, const std::string& why) {
@@ -166,9 +87,9 @@ void History::addContainer(std::size_t i, const kube::ContainerStatus& status, S
   for (const auto& [field, state] :
        {std::pair{"state", &status.state}, {"lastState", &status.lastState}}) {
     const std::string code = std::to_string(state->exitCode);
-    if (!reasonFitsCode(*state))
+    if (!bridge::reasonFitsCode(*state))
       flaw(field, "the reason " + state->reason + " does not go with the exit code " + code);
-    if (exitOf(*state) != Exit::error || state->containerID.empty()) continue;
+    if (bridge::exitOf(*state) != Exit::error || state->containerID.empty()) continue;
     exits[state->containerID] = state->exitCode;
     const auto earlier = trails_[i].exits.find(state->containerID);
     if (earlier != trails_[i].exits.end() && earlier->second != state->exitCode) {

@@ -89,7 +89,7 @@ Machine::Machine(check::Reduced reduced, const std::shared_ptr<const model::Mode
     takesSnapshot_.push_back(step.name == "writer.wake" || step.name == "writer.periodic");
 }
 
-Machine::Moves Machine::movesOf(bool faulty) const {
+Moves Machine::movesOf(bool faulty) const {
   std::vector<std::uint32_t> steps;
   std::vector<ir::Action> actions;
   const std::vector<std::uint32_t> origins = reduce::origins(system_);

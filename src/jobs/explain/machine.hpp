@@ -2,12 +2,14 @@
 
 #include <memory>
 
-#include "engine/search/kernel.hpp"
+#include "engine/search/guided.hpp"
 #include "jobs/check/passes.hpp"
 #include "jobs/explain/history.hpp"
+#include "results/explain.hpp"
 
 namespace podproof::explain {
 
+using search::Moves;
 using search::Word;
 
 /// A sighting as a test on packed states.
@@ -24,23 +26,10 @@ struct Pattern {
   }
 };
 
-/// A field in which a state differs from a sighting.
-struct Difference {
-  std::string field;
-  std::string observed;
-  std::string model;
-};
-
 /// The model of one kind of pod, compiled for matching against streams. Threads can share it.
 class Machine {
  public:
   Machine(const std::shared_ptr<const model::Model>& model, check::Recipe recipe);
-
-  /// Some steps of the model. Rule i of the kernel is step `steps[i]`.
-  struct Moves {
-    std::vector<std::uint32_t> steps;
-    search::Kernel kernel;
-  };
 
   const std::shared_ptr<const model::Model>& model() const { return model_; }
   const reduce::Reductions& reductions() const { return reductions_; }

@@ -1,140 +1,74 @@
 #include "jobs/explain/matcher.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <set>
 #include <utility>
-
-#include "engine/search/state_store.hpp"
 
 namespace podproof::explain {
 namespace {
 
-using search::StateId;
-
 constexpr std::size_t mostAlternatives = 500;
-/// How many states a hasty search spends on a level that gets no further.
-constexpr std::size_t hastyPatience = 1'000'000;
-/// From how many of a sighting's states it then takes a fault. All would use up the patience of the
-/// next level within a step or two.
-constexpr std::size_t hastySources = hastyPatience / 100;
 
-/// A stored row is a state of the model, and then the number of the sighting that it has reached.
-class Matcher {
+/// Guides the search along a stream: each sighting is a mark, and each fault a costly step.
+class Matcher final : search::Guide {
  public:
-  Matcher(const Machine& machine, const std::vector<Sighting>& sightings, const ir::Limits& limits)
-      : machine_(machine),
-        sightings_(sightings),
-        limits_(limits),
-        words_(machine.words()),
-        store_(words_ + 1, limits.memory),
-        inserter_(store_),
-        ordinary_(machine.ordinary().kernel),
-        faulty_(machine.faults().kernel) {
+  Matcher(const Machine& machine, const std::vector<Sighting>& sightings)
+      : machine_(machine), sightings_(sightings), words_(machine.words()) {
     for (const Sighting& sighting : sightings) {
       patterns_.push_back(machine.patternOf(sighting));
+      kubeletsParts_.push_back(sighting.afterGap ? machine.kubeletsPart(patterns_.back())
+                                                 : Pattern());
       // No search is needed to rule out the rest.
       if (sighting.flaw || patterns_.back().impossible) break;
       last_ = patterns_.size() - 1;
     }
-    ofLevel_.resize(last_ + 1);
     for (std::size_t at = 0; at <= last_ && machine.uses(reduce::Reduction::alwaysResend); ++at)
       snapshots_.push_back(machine.snapshotOf(sightings[at]));
   }
 
-  bool cutShort() const { return cutShort_; }
-
-  /// With `hastyUpTo`, levels are given up, and then no more faults than that are tried.
-  Match run(int extraFaults, std::optional<std::ptrdiff_t> hastyUpTo = {}) {
-    if (hastyUpTo) patience_ = hastyPatience;
-    std::ptrdiff_t level = 0;
-    rows_ = machine_.initial();
-    rows_.push_back(0);
-    origins_.push_back({});
-    commit();
-    for (int spare = extraFaults;; --spare) {
-      const std::size_t before = furthest_;
-      exhaustLevel();
-      if (furthest_ > before) spare = extraFaults;
-      if (isOver() || spare == 0 || (cutShort_ && level >= hastyUpTo)) break;
-      ++level;
-      addFaults();
-    }
-    return result();
+  Match run(int extraFaults, const ir::Limits& limits,
+            std::optional<std::ptrdiff_t> hastyUpTo = {}) {
+    Match match{search::searchGuided({machine_.initial(), machine_.ordinary(), machine_.faults(),
+                                      last_, faultWindow, extraFaults, hastyUpTo},
+                                     *this, limits)};
+    match.isFinal = match.reached == last_;
+    for (const auto& [rows, step] : alternatives_)
+      match.alternatives.push_back(describe(rows.data(), &rows[words_], step));
+    std::ranges::stable_sort(match.alternatives, {},
+                             [](const Alternative& a) { return a.differences.size(); });
+    return match;
   }
 
  private:
-  struct Origin {
-    StateId parent = search::noState;
-    std::uint32_t step = 0;
-  };
-
-  bool isOver() const { return furthest_ == last_ || cutoff_ != ir::Cutoff::none; }
-  std::size_t sightingOf(StateId id) const { return store_[id][words_]; }
-
-  void exhaustLevel() {
-    progressAt_ = store_.size();
-    while (!open_.empty() && !isOver()) {
-      if (store_.size() - progressAt_ > patience_) {
-        cutShort_ = true;
-        return open_.clear();
-      }
-      const auto deepest = std::prev(open_.end());
-      const std::size_t at = deepest->first;
-      std::deque<StateId>& queue = deepest->second;
-      const auto end =
-          queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), search::batchSize));
-      const std::vector<StateId> ids(queue.begin(), end);
-      queue.erase(queue.begin(), end);
-      if (queue.empty()) open_.erase(deepest);
-      if (at + faultWindow > furthest_) expand(ids, at, false, false);
-    }
+  Way judge(const search::Attempt& attempt) override {
+    const auto& [parent, row, step, at, guessing] = attempt;
+    const Sighting& next = sightings_[at + 1];
+    const bool shows = looksDifferent(parent, row);
+    if (shows && patterns_[at + 1].matches(row) && idsAgree(parent, row, next))
+      return Way::advances;
+    const Pattern& kubelets = kubeletsParts_[at + 1];
+    if (!shows || (next.afterGap &&
+                   (guessing || kubelets.matches(row) || sameKubeletsPart(kubelets, parent, row))))
+      return runsTooFarAhead(row, at) || sendsInVain(row, at, step) ? Way::astray : Way::stays;
+    if (at == furthest_) noteAlternative(parent, row, step);
+    return Way::astray;
   }
 
-  /// Takes one fault from each state of the level that has ended.
-  void addFaults() {
-    const std::size_t first = furthest_ + 1 - std::min(furthest_ + 1, faultWindow);
-    const std::vector<std::vector<StateId>> level =
-        std::exchange(ofLevel_, std::vector<std::vector<StateId>>(last_ + 1));
-    for (std::size_t at = furthest_ + 1; at-- > first;) {
-      const std::size_t sources = std::min(level[at].size(), cutShort_ ? hastySources : SIZE_MAX);
-      for (std::size_t from = 0; from < sources && !isOver(); from += search::batchSize) {
-        const auto ids =
-            std::span(level[at]).subspan(from, std::min(search::batchSize, sources - from));
-        expand(ids, at, true, true);
-        // Guessing what a gap hid costs as much as guessing a fault.
-        if (sightings_[at + 1].afterGap) expand(ids, at, false, true);
-      }
+  void normalise(const Word* parent, Word* row, std::size_t at, Way way) override {
+    for (std::size_t i = 0; way == Way::advances && i < sightings_[at].containers.size(); ++i) {
+      const int shift = sightings_[at].containers[i].shift;
+      if (shift != 0) machine_.shiftCounts(row, i, shift);
     }
+    machine_.renameIds(parent, row);
   }
 
-  void expand(std::span<const StateId> ids, std::size_t at, bool faults, bool guessing) {
-    parents_.resize(ids.size() * words_);
-    for (std::size_t lane = 0; lane < ids.size(); ++lane)
-      std::copy_n(store_[ids[lane]], words_, &parents_[lane * words_]);
-    search::Batch& batch = faults ? faulty_ : ordinary_;
-    batch.load(parents_.data(), ids.size());
-    batch.expand();
+  // Guessing what a gap hid costs as much as guessing a fault.
+  bool takesGuessesAt(std::size_t at) const override { return sightings_[at + 1].afterGap; }
 
-    const std::vector<std::uint32_t>& steps =
-        (faults ? machine_.faults() : machine_.ordinary()).steps;
-    const bool gap = sightings_[at + 1].afterGap;
-    const Pattern kubelets = gap ? machine_.kubeletsPart(patterns_[at + 1]) : Pattern();
-    for (std::size_t i = 0; i < batch.rows(); ++i) {
-      const Word* row = batch.row(i);
-      const Word* parent = &parents_[batch.laneOf(i) * words_];
-      const Origin origin{ids[batch.laneOf(i)], steps[batch.ruleOf(i)]};
-      const bool shows = looksDifferent(parent, row);
-      if (shows && patterns_[at + 1].matches(row) && idsAgree(parent, row, sightings_[at + 1])) {
-        add(row, at + 1, origin);
-      } else if (!shows || (gap && (guessing || kubelets.matches(row) ||
-                                    sameKubeletsPart(kubelets, parent, row)))) {
-        add(row, at, origin);
-      } else if (at == furthest_) {
-        noteAlternative(parent, row, origin.step);
-      }
-    }
-    commit();
+  void reached(std::size_t at) override {
+    furthest_ = at;
+    alternatives_.clear();
+    offered_.clear();
   }
 
   bool looksDifferent(const Word* before, const Word* after) const {
@@ -211,45 +145,6 @@ class Matcher {
     return true;
   }
 
-  void add(const Word* row, std::size_t at, Origin origin) {
-    const bool advances = at != sightingOf(origin.parent);
-    if (!advances && (runsTooFarAhead(row, at) || sendsInVain(row, at, origin.step))) return;
-    rows_.insert(rows_.end(), row, row + words_);
-    for (std::size_t i = 0; advances && i < sightings_[at].containers.size(); ++i) {
-      const int shift = sightings_[at].containers[i].shift;
-      if (shift != 0) machine_.shiftCounts(&rows_[rows_.size() - words_], i, shift);
-    }
-    machine_.renameIds(store_[origin.parent], &rows_[rows_.size() - words_]);
-    rows_.push_back(at);
-    origins_.push_back(origin);
-  }
-
-  /// Stores the rows that were added, and queues the new ones.
-  void commit() {
-    std::vector<StateId> ids(origins_.size());
-    cutoff_ =
-        store_.makeRoomFor(ids.size() + search::batchSize) ? limits_.expired() : ir::Cutoff::memory;
-    if (cutoff_ != ir::Cutoff::memory && !ids.empty())
-      inserter_.insert(rows_.data(), ids.size(), ids.data());
-    for (std::size_t i = 0; i < ids.size() && cutoff_ != ir::Cutoff::memory; ++i) {
-      // One inserter hands out ids in order.
-      if (ids[i] != originOf_.size()) continue;
-      originOf_.push_back(origins_[i]);
-      const std::size_t at = sightingOf(ids[i]);
-      open_[at].push_back(ids[i]);
-      ofLevel_[at].push_back(ids[i]);
-      if (at > furthest_) {
-        furthest_ = at;
-        best_ = ids[i];
-        progressAt_ = store_.size();
-        alternatives_.clear();
-        offered_.clear();
-      }
-    }
-    rows_.clear();
-    origins_.clear();
-  }
-
   void noteAlternative(const Word* parent, const Word* row, std::uint32_t step) {
     if (alternatives_.size() == mostAlternatives) return;
     view_.assign(row, row + words_);
@@ -279,61 +174,22 @@ class Matcher {
     return alternative;
   }
 
-  Match result() const {
-    Match match{furthest_,
-                {},
-                {},
-                {},
-                store_.size(),
-                furthest_ == last_ ? ir::Cutoff::none : cutoff_,
-                furthest_ == last_};
-    for (StateId id = best_; id != 0; id = originOf_[id].parent) {
-      match.steps.push_back(originOf_[id].step);
-      match.standing.push_back(static_cast<std::uint32_t>(sightingOf(originOf_[id].parent)));
-    }
-    std::ranges::reverse(match.steps);
-    std::ranges::reverse(match.standing);
-    for (const auto& [rows, step] : alternatives_)
-      match.alternatives.push_back(describe(rows.data(), &rows[words_], step));
-    std::ranges::stable_sort(match.alternatives, {},
-                             [](const Alternative& a) { return a.differences.size(); });
-    return match;
-  }
-
   const Machine& machine_;
   const std::vector<Sighting>& sightings_;
-  const ir::Limits& limits_;
   std::size_t words_;
-  search::StateStore store_;
-  search::StateStore::Inserter inserter_;
-  search::Batch ordinary_;
-  search::Batch faulty_;
   bool loses_ = machine_.uses(reduce::Reduction::mergedSteps);
+  /// By sighting.
   std::vector<Pattern> patterns_;
+  std::vector<Pattern> kubeletsParts_;
   std::vector<Pattern> snapshots_;
-  /// The last sighting that can be reached at all, the furthest that has been, and the first state
-  /// there.
+  /// The last sighting that can be reached at all, and the furthest that has been.
   std::size_t last_ = 0;
   std::size_t furthest_ = 0;
-  StateId best_ = 0;
-  ir::Cutoff cutoff_ = ir::Cutoff::none;
-  /// A level is given up after this many states since the last progress.
-  std::size_t patience_ = SIZE_MAX;
-  std::size_t progressAt_ = 0;
-  bool cutShort_ = false;
-
-  std::vector<Origin> originOf_;
-  /// By sighting: the states to expand, and all states with as many faults as those.
-  std::map<std::size_t, std::deque<StateId>> open_;
-  std::vector<std::vector<StateId>> ofLevel_;
   /// A state and its successor, one after the other, and the step between them.
   std::vector<std::pair<std::vector<Word>, std::uint32_t>> alternatives_;
   std::set<std::vector<Word>> offered_;
 
   // Scratch space.
-  std::vector<Word> parents_;
-  std::vector<Word> rows_;
-  std::vector<Origin> origins_;
   std::vector<Word> view_;
   std::size_t ceilingsAt_ = SIZE_MAX;
   std::vector<std::pair<int, int>> ceilings_;
@@ -372,8 +228,7 @@ Match match(const Machine& machine, const std::vector<Sighting>& sightings, int 
   const std::ptrdiff_t stated = statedFaults(sightings);
   const std::ptrdiff_t failedStarts = statedFailedStarts(sightings);
   if (stated + failedStarts > 0 && !machine.uses(reduce::Reduction::alwaysResend)) {
-    Matcher hasty(machine, sightings, limits);
-    Match found = hasty.run(extraFaults, stated + failedStarts);
+    Match found = Matcher(machine, sightings).run(extraFaults, limits, stated + failedStarts);
     std::ptrdiff_t starts = 0;
     std::ptrdiff_t others = 0;
     for (const std::uint32_t step : found.steps) {
@@ -381,9 +236,9 @@ Match match(const Machine& machine, const std::vector<Sighting>& sightings, int 
         ++(fault == model::Fault::failedStart ? starts : others);
     }
     const bool allStated = others == stated && starts <= failedStarts;
-    if (!hasty.cutShort() || (found.reached + 1 == sightings.size() && allStated)) return found;
+    if (!found.cutShort || (found.reached + 1 == sightings.size() && allStated)) return found;
   }
-  return Matcher(machine, sightings, limits).run(extraFaults);
+  return Matcher(machine, sightings).run(extraFaults, limits);
 }
 
 }  // namespace podproof::explain

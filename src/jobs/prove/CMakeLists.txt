@@ -1,1 +1,1 @@
-podproof_room(prove USES reduce proofs model ir search smt export check report support)
+podproof_room(prove USES check export model proofs results search smt support)

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "jobs/check/check.hpp"
+#include "results/prove.hpp"
 
 namespace podproof::prove {
-
-/// `inconclusive`: the induction failed or was cut off, and no run was found that breaks the
-/// property.
-PODPROOF_ENUM(Verdict, proved, violated, inconclusive)
 
 struct Request {
   model::Cluster cluster;
@@ -16,53 +13,6 @@ struct Request {
   /// Empty for the pods in proofs/.
   std::vector<model::PodShape> pods;
   bool certificates = false;
-};
-
-struct Field {
-  std::string name;
-  std::string before;
-  std::string after;
-  /// The lemma reads it.
-  bool read = false;
-};
-
-/// A step that breaks a lemma, from a state that satisfies all that were left.
-struct Failure {
-  std::string subject;
-  std::string lemma;
-  std::string meaning;
-  /// Empty if the lemma is false at first.
-  std::string action;
-  std::vector<Field> fields;
-};
-
-struct Result {
-  std::string name;
-  std::string meaning;
-  /// It is about pods of any size.
-  bool anySize = false;
-  Verdict verdict = Verdict::proved;
-  std::optional<Failure> failure;
-  std::optional<check::Result> violation;
-};
-
-/// The induction for one pod.
-struct Part {
-  std::string subject;
-  /// The lemmas that are inductive, and the names of those from proofs/ that are not.
-  std::size_t written = 0;
-  std::size_t inferred = 0;
-  std::vector<std::string> unused;
-  /// An SMT-LIB script for what was proved, if it was asked for.
-  std::string certificate;
-};
-
-struct Proof {
-  std::vector<Result> results;
-  std::vector<Part> parts;
-  /// The safety guarantees that a request for all leaves out.
-  std::vector<std::string> leftOut;
-  ir::Cutoff cutoff = ir::Cutoff::none;
 };
 
 /// Every fault, without a budget.

@@ -1,8 +1,8 @@
 // State diagrams, each of one aspect of the API object.
 #pragma once
 
-#include "engine/graph/diagram.hpp"
 #include "jobs/check/check.hpp"
+#include "results/diagram.hpp"
 
 namespace podproof::spec {
 

@@ -4,11 +4,9 @@
 
 #include "formats/scenario.hpp"
 #include "jobs/check/variants.hpp"
+#include "jobs/spec/fingerprint.hpp"
 #include "jobs/spec/pictures.hpp"
-#include "jobs/spec/seal.hpp"
 #include "jobs/sweep/sweep.hpp"
-#include "model/names.hpp"
-#include "support/text.hpp"
 
 namespace podproof::spec {
 namespace {
@@ -16,30 +14,12 @@ namespace {
 using namespace model;
 using check::Verdict;
 using Jobs = std::vector<check::Job>;
-using Row = std::vector<std::string>;
-
-constexpr std::string_view layout =
-#include "template.md.inc"
-    ;
-
-std::string line(const Row& cells) {
-  std::string text = "|";
-  for (const std::string& cell : cells) {
-    text += ' ';
-    for (const char c : cell) text += c == '|' ? "\\|" : std::string(1, c);
-    text += " |";
-  }
-  return text + "\n";
-}
-
-std::string heading(const Row& names) { return line(names) + line(Row(names.size(), "---")); }
-std::string code(std::string_view name) { return fmt::format("`{}`", name); }
 
 check::Job jobFor(PodShape pod, int restarts) {
   Bounds bounds{restarts, {}, 1};
   for (const FaultInfo& fault : faultTable()) bounds.faults[fault.id] = {};
   return {
-      "spec", {Cluster(check::newestRelease().name()), std::move(pod), bounds}, sweep::claims()};
+      "spec", {Cluster(model::newestRelease().name()), std::move(pod), bounds}, sweep::claims()};
 }
 
 check::Job narrowed(check::Job job, const std::vector<Fault>& faults, int most) {
@@ -76,111 +56,115 @@ Jobs matrixJobs() {
                    {Fault::heartbeatGap, Fault::clockSkew, Fault::podsReader}, 2)};
 }
 
-std::string podList(const Jobs& jobs) {
-  std::string text;
-  for (const check::Job& job : jobs)
-    text += fmt::format("- {}; {}\n", job.config.pod.describe(), job.config.bounds.describe());
-  return text;
+/// The scenarios that some release is known to violate.
+std::vector<const scenario::Scenario*> knownViolations() {
+  std::vector<const scenario::Scenario*> known;
+  for (const scenario::Scenario& scenario : scenario::builtInScenarios()) {
+    if (std::ranges::any_of(scenario.expectations, &scenario::Expectation::violated))
+      known.push_back(&scenario);
+  }
+  return known;
 }
 
-std::string phaseTable(const Config& config) {
-  std::string text = heading({"If", "The phase is"});
-  const std::vector<ContainerStatus> containers(config.pod.containers.size());
-  for (const PhaseRule& rule : phaseRules(config, containers, false, false))
-    text += line({std::string(rule.text), nameOf(rule.phase)});
-  return text;
+Jobs jobsOf(const scenario::Scenario& scenario, const std::vector<std::string>& properties) {
+  Jobs jobs;
+  for (const PodShape& pod : scenario.pods) {
+    jobs.push_back(
+        {scenario.name, {Cluster(), pod, scenario.bounds}, check::propertiesNamed(properties)});
+  }
+  return jobs;
 }
 
-std::string faultList() {
-  std::string text = heading({"Fault", "What happens"});
-  for (const FaultInfo& fault : faultTable())
-    text += line({code(fault.name), std::string(fault.meaning)});
-  return text;
+/// The properties that the jobs break. Throws CutOff.
+std::vector<const Property*> brokenBy(const Jobs& jobs, const Cluster& cluster,
+                                      const ir::Limits& limits) {
+  std::vector<const Property*> broken;
+  for (const auto& [property, cell] : sweep::judge(jobs, cluster, limits)) {
+    if (cell.verdict == Verdict::inconclusive) throw ir::CutOff{cell.cutoff};
+    if (cell.verdict == Verdict::violated) broken.push_back(property);
+  }
+  return broken;
 }
 
-using Breakers = std::map<const Property*, std::string>;
-
-/// For each property, the faults that break it alone. Empty if a limit was hit.
-std::optional<Breakers> breakersOn(const Cluster& cluster, const Jobs& jobs,
-                                   const ir::Limits& limits) {
-  std::vector<std::vector<Fault>> choices(1);
-  for (const FaultInfo& fault : faultTable()) choices.push_back({fault.id});
-  Breakers breakers;
+Broken brokenOn(const Cluster& cluster, const Jobs& jobs, const ir::Limits& limits) {
   std::vector<const Property*> open = sweep::claims();
-  for (const std::vector<Fault>& faults : choices) {
+  const auto under = [&](const std::vector<Fault>& faults) {
     Jobs narrow = jobs;
     for (check::Job& job : narrow) job = {job.scenario, check::withOnly(job.config, faults), open};
-    for (const auto& [property, cell] : sweep::judge(narrow, cluster, limits)) {
-      if (cell.verdict == Verdict::inconclusive) return {};
-      if (cell.verdict == Verdict::holds) continue;
-      std::string& text = breakers[property];
-      text += text.empty() ? "**broken** " : ", ";
-      text += faults.empty() ? "without any fault"
-                             : (text.ends_with("** ") ? "by " : "") + code(nameOf(faults[0]));
-      if (faults.empty()) std::erase(open, property);
+    return brokenBy(narrow, cluster, limits);
+  };
+  Broken broken;
+  for (const Property* property : under({})) {
+    broken[property].needsNoFault = true;
+    std::erase(open, property);
+  }
+  for (const FaultInfo& fault : faultTable()) {
+    for (const Property* property : under({fault.id})) broken[property].faults.push_back(fault.id);
+  }
+  const Broken bySingleFaults = broken;
+  for (const scenario::Scenario* scenario : knownViolations()) {
+    for (const std::string& name : scenario->properties) {
+      if (bySingleFaults.contains(&propertyNamed(name))) continue;
+      for (const Property* property : brokenBy(jobsOf(*scenario, {name}), cluster, limits))
+        broken[property].scenarios.push_back(scenario->name);
     }
   }
-  return breakers;
+  return broken;
 }
 
-std::string propertyList(Standing standing, const Breakers& newest, const Breakers& reference) {
-  std::string text = heading(
-      {"Property", "What it says", "On " + check::newestRelease().name(), "On `reference`"});
-  for (const Property& property : propertyTable()) {
-    const auto cell = [&](const Breakers& breakers) {
-      return breakers.contains(&property) ? breakers.at(&property) : "holds";
+/// Whether the matrix has the property as holding where the scenario is known to break it.
+bool misses(const sweep::Matrix& matrix, std::size_t row, const scenario::Scenario& scenario) {
+  for (std::size_t column = 0; column < matrix.plan.releases.size(); ++column) {
+    const Cluster cluster(matrix.plan.releases[column].front());
+    const auto breaksHere = [&](const scenario::Expectation& expectation) {
+      return expectation.violated && switchesBetween(cluster, expectation.cluster).empty();
     };
-    if (property.standing == standing)
-      text +=
-          line({code(property.name), std::string(property.meaning), cell(newest), cell(reference)});
+    if (matrix.cells.at({column, row}).verdict == Verdict::holds &&
+        std::ranges::any_of(scenario.expectations, breaksHere))
+      return true;
   }
-  return text;
+  return false;
 }
 
-std::string scenarioList() {
-  std::string text = heading({"Scenario", "What happens", "Breaks", "Violated on", "Holds on"});
-  for (const scenario::Scenario& scenario : scenario::builtInScenarios()) {
-    Row violated;
-    Row holds;
-    for (const auto& expectation : scenario.expectations) {
-      const Cluster& cluster = expectation.cluster;
-      std::string name = cluster.kubelet().name();
-      if (cluster.controlPlane().name() != name) name += "/" + cluster.controlPlane().name();
-      if (cluster.settings().empty()) (expectation.violated ? violated : holds).push_back(name);
+/// Searches the pods of a scenario for one row, on each release that has no violation yet.
+void addScenario(sweep::Matrix& matrix, std::size_t row, const scenario::Scenario& scenario,
+                 const ir::Limits& limits) {
+  const std::string& name = matrix.plan.properties[row];
+  matrix.plan.pods.push_back(fmt::format("as in the scenario {}, for {}", scenario.name, name));
+  for (std::size_t column = 0; column < matrix.plan.releases.size(); ++column) {
+    sweep::Cell& cell = matrix.cells.at({column, row});
+    if (cell.verdict == Verdict::violated) continue;
+    const Cluster cluster(matrix.plan.releases[column].front());
+    const sweep::Cell found =
+        sweep::judge(jobsOf(scenario, {name}), cluster, limits).begin()->second;
+    matrix.reductions.insert(found.reductions.begin(), found.reductions.end());
+    if (found.verdict != Verdict::holds) cell = found;
+  }
+}
+
+/// Throws CutOff.
+sweep::Matrix matrixOf(ir::Limits limits) {
+  limits.states = mostMatrixStates;
+  sweep::Matrix matrix = sweep::run(matrixJobs(), {}, limits);
+  for (const scenario::Scenario* scenario : knownViolations()) {
+    for (std::size_t row = 0; row < matrix.plan.properties.size(); ++row) {
+      if (std::ranges::count(scenario->properties, matrix.plan.properties[row]) > 0 &&
+          misses(matrix, row, *scenario))
+        addScenario(matrix, row, *scenario, limits);
     }
-    Row properties(scenario.properties.size());
-    std::ranges::transform(scenario.properties, properties.begin(), code);
-    if (!violated.empty()) {
-      text += line({code(scenario.name), scenario.about, join(properties, ", "),
-                    join(violated, ", "), join(holds, ", ")});
-    }
   }
-  return text;
-}
-
-/// Replaces each "{name}".
-std::string filled(std::string text, const std::map<std::string, std::string>& parts) {
-  for (const auto& [name, part] : parts) {
-    const std::string slot = "{" + name + "}";
-    for (auto at = text.find(slot); at != std::string::npos; at = text.find(slot, at + part.size()))
-      text.replace(at, slot.size(), part);
+  // Only the cap ends a search at the same point on every machine.
+  for (const auto& [place, cell] : matrix.cells) {
+    if (cell.verdict == Verdict::inconclusive && cell.cutoff != ir::Cutoff::states)
+      throw ir::CutOff{cell.cutoff};
   }
-  return text.erase(text.find_last_not_of('\n') + 2);
-}
-
-/// With slots for what only a search can tell.
-std::string fixedText() {
-  const Jobs jobs = detailedJobs();
-  return filled(std::string(layout), {{"newest", check::newestRelease().name()},
-                                      {"phases", phaseTable(jobs.front().config)},
-                                      {"faults", faultList()},
-                                      {"pods", podList(jobs)},
-                                      {"cap", withCommas(mostMatrixStates)},
-                                      {"scenarios", scenarioList()}});
+  return matrix;
 }
 
 std::string fingerprintsOf(const Jobs& jobs, const Cluster& cluster) {
-  std::string text = cluster.describe() + podList(jobs);
+  std::string text = cluster.describe();
+  for (const check::Job& job : jobs)
+    text += fmt::format("- {}; {}\n", job.config.pod.describe(), job.config.bounds.describe());
   for (check::Job job : jobs) {
     job.config.cluster = cluster;
     text += fingerprintOf(Model(job.config).withGoals(job.properties));
@@ -188,25 +172,20 @@ std::string fingerprintsOf(const Jobs& jobs, const Cluster& cluster) {
   return text;
 }
 
-std::string fileOf(const Aspect& aspect) {
-  return fmt::format("specification-{}.svg", aspect.name);
-}
-
 }  // namespace
 
-std::vector<std::string> pictureFiles() {
-  std::vector<std::string> files(aspectTable().size());
-  std::ranges::transform(aspectTable(), files.begin(), fileOf);
-  return files;
+Scope scope() {
+  Scope scope{.mostStates = mostMatrixStates};
+  for (const check::Job& job : detailedJobs()) scope.pods.push_back(job.config);
+  for (const Aspect& aspect : aspectTable()) scope.pictures.emplace_back(aspect.name, aspect.title);
+  return scope;
 }
 
-std::string sources() {
+std::string fingerprints() {
   const Jobs jobs = detailedJobs();
-  std::string text = fixedText() + propertyList(Standing::guarantee, {}, {}) +
-                     propertyList(Standing::assumption, {}, {}) +
-                     fingerprintsOf(jobs, jobs.front().config.cluster) +
-                     fingerprintsOf(jobs, Cluster());
-  for (const std::vector<Release>& group : check::distinctReleases()) {
+  std::string text =
+      fingerprintsOf(jobs, jobs.front().config.cluster) + fingerprintsOf(jobs, Cluster());
+  for (const std::vector<Release>& group : distinctReleases()) {
     for (const Release& release : group) text += release.name();
     text += fingerprintsOf(matrixJobs(), Cluster(group.front().name()));
   }
@@ -216,33 +195,15 @@ std::string sources() {
 std::optional<Specification> generate(const ir::Limits& limits) try {
   const ir::Keeping keeping(limits);
   const Jobs jobs = detailedJobs();
-  const Config& config = jobs.front().config;
   Specification result;
-  std::string pictures;
   for (const Aspect& aspect : aspectTable()) {
     const std::optional<graph::Diagram> diagram = diagramOf(aspect, jobs, limits);
     if (!diagram) return {};
-    const std::string file = fileOf(aspect);
-    result.pictures[file] = graph::toDot(*diagram);
-    pictures += fmt::format("![{}]({})\n\n", aspect.title, file);
+    result.pictures.push_back(*diagram);
   }
-
-  const std::optional<Breakers> newest = breakersOn(config.cluster, jobs, limits);
-  const std::optional<Breakers> reference = breakersOn(Cluster(), jobs, limits);
-  ir::Limits capped = limits;
-  capped.states = mostMatrixStates;
-  const sweep::Matrix matrix = sweep::run(matrixJobs(), {}, capped);
-  // Only the cap ends a search at the same point on every machine.
-  const bool repeatable = std::ranges::all_of(matrix.cells, [](const auto& entry) {
-    return entry.second.verdict != Verdict::inconclusive ||
-           entry.second.cutoff == ir::Cutoff::states;
-  });
-  if (!newest || !reference || !repeatable) return {};
-  result.markdown =
-      filled(fixedText(), {{"pictures", pictures.substr(0, pictures.size() - 1)},
-                           {"guarantees", propertyList(Standing::guarantee, *newest, *reference)},
-                           {"assumptions", propertyList(Standing::assumption, *newest, *reference)},
-                           {"matrix", sweep::matrixText(matrix)}});
+  result.newest = brokenOn(jobs.front().config.cluster, jobs, limits);
+  result.reference = brokenOn(Cluster(), jobs, limits);
+  result.matrix = matrixOf(limits);
   return result;
 } catch (const ir::CutOff&) {
   return {};

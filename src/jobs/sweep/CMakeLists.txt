@@ -1,1 +1,1 @@
-podproof_room(sweep USES reduce check ir model formats support)
+podproof_room(sweep USES check formats model results support)

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <set>
 
+#include "jobs/check/check.hpp"
 #include "jobs/check/variants.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -31,7 +32,7 @@ Plan planOf(const std::vector<check::Job>& jobs) {
     properties.insert(job.properties.begin(), job.properties.end());
   }
   for (const model::Property* property : properties) plan.properties.emplace_back(property->name);
-  for (const std::vector<model::Release>& group : check::distinctReleases()) {
+  for (const std::vector<model::Release>& group : model::distinctReleases()) {
     std::vector<std::string>& names = plan.releases.emplace_back();
     for (const model::Release& release : group) names.push_back(release.name());
   }
@@ -40,21 +41,16 @@ Plan planOf(const std::vector<check::Job>& jobs) {
 
 }  // namespace
 
-Shard Shard::parse(const std::string& text) {
+Shard parseShard(const std::string& text) {
   Shard shard;
   const std::size_t slash = text.find('/');
   if (slash == std::string::npos || !readNumber(text.substr(0, slash), shard.index) ||
       !readNumber(text.substr(slash + 1), shard.count) || shard.index < 1 ||
-      shard.index > shard.count || shard.count > mostShards) {
+      shard.index > shard.count || shard.count > Shard::mostShards) {
     throw InputError("'" + printable(text) + "' is not I/N, with I from 1 to N and N at most " +
-                     std::to_string(mostShards));
+                     std::to_string(Shard::mostShards));
   }
   return shard;
-}
-
-bool Matrix::isDecided() const {
-  return std::ranges::none_of(
-      cells, [](const auto& entry) { return entry.second.verdict == Verdict::inconclusive; });
 }
 
 std::vector<const model::Property*> claims() {

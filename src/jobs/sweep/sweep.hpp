@@ -1,55 +1,11 @@
-// Every property over every distinct release, as one matrix.
 #pragma once
 
-#include "jobs/check/check.hpp"
+#include "results/sweep.hpp"
 
 namespace podproof::sweep {
 
-/// What the shards of one sweep have in common.
-struct Plan {
-  /// Each with its bounds.
-  std::vector<std::string> pods;
-  /// For each row of switches, the landmark releases that have it.
-  std::vector<std::vector<std::string>> releases;
-  std::vector<std::string> properties;
-
-  bool operator==(const Plan&) const = default;
-};
-
-/// The releases are dealt out in turn, since neighbours cost about the same.
-struct Shard {
-  static constexpr int mostShards = 1000;
-
-  /// From 1.
-  int index = 1;
-  int count = 1;
-
-  /// "2/4". Throws InputError.
-  static Shard parse(const std::string& text);
-  bool has(std::size_t release) const { return static_cast<int>(release) % count == index - 1; }
-};
-
-/// One property on one release, over all the pods.
-struct Cell {
-  check::Verdict verdict = check::Verdict::inconclusive;
-  /// Of the shortest trace, if there is one.
-  std::optional<std::size_t> steps;
-  std::string pod;
-  std::vector<std::string> faults;
-  reduce::Reductions reductions;
-  /// Why it is inconclusive.
-  ir::Cutoff cutoff = ir::Cutoff::none;
-};
-
-struct Matrix {
-  Plan plan;
-  Shard shard;
-  /// By the places of release and property in the plan.
-  std::map<std::pair<std::size_t, std::size_t>, Cell> cells;
-  reduce::Reductions reductions;
-
-  bool isDecided() const;
-};
+/// "2/4". Throws InputError.
+Shard parseShard(const std::string& text);
 
 /// The guarantees and the assumptions.
 std::vector<const model::Property*> claims();
@@ -64,8 +20,5 @@ Matrix run(const std::vector<check::Job>& jobs, Shard shard, const ir::Limits& l
 
 /// Reads the JSON of every shard of one sweep. Throws InputError if they are anything else.
 Matrix merge(const std::vector<std::string>& paths);
-
-/// A row for each property and a column for each release, with a key.
-std::string matrixText(const Matrix& matrix);
 
 }  // namespace podproof::sweep

@@ -75,6 +75,7 @@ Markup row(const Story& story, std::size_t index, const Lanes& lanes) {
 
   Markup words =
       element("strong", scene.actor) + " " + scene.text + " " + element("small", scene.source);
+  if (!scene.upstream.empty()) words += div("upstream", element("code", scene.upstream));
   if (scene.api != (index == 0 ? "Pending" : story.scenes[index - 1].api))
     words += div("shown", "API shows: " + scene.api);
   if (story.loop == index) words = div("loop", "From here, the steps repeat for ever.") + words;

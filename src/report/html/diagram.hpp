@@ -1,7 +1,7 @@
 #pragma once
 
-#include "jobs/check/story.hpp"
 #include "report/html/page.hpp"
+#include "results/story.hpp"
 
 namespace podproof::html {
 

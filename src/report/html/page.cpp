@@ -10,10 +10,10 @@ namespace podproof::html {
 namespace {
 
 constexpr std::string_view style =
-#include "page.css.inc"
+#include "html/page.css.inc"
     ;
 constexpr std::string_view script =
-#include "page.js.inc"
+#include "html/page.js.inc"
     ;
 
 }  // namespace

@@ -30,7 +30,7 @@ Markup runSection(const check::Run& run) {
   const model::Config& config = run.job.config;
   std::vector<std::string> scope{"pod: " + config.pod.describe(),
                                  "bounds: " + config.bounds.describe()};
-  scope.push_back(report::reductionsText(run.reductions()));
+  scope.push_back(reduce::describe(run.reductions()));
   if (run.unfinished) scope.push_back("not finished: " + run.unfinished->describe());
   if (!run.ignoredFields.empty())
     scope.push_back("fields that the model ignores: " + join(run.ignoredFields, ", "));
@@ -67,7 +67,7 @@ std::string checkPage(const std::vector<check::Run>& runs, const std::vector<std
 std::string comparePage(const compare::Comparison& comparison) {
   Markup body = lines(report::scopeLines(comparison));
   for (const compare::Difference& difference : comparison.differences) {
-    const std::vector<std::string> statuses = difference.statuses();
+    const std::vector<std::string> statuses = difference.statuses;
     Markup sequence;
     for (std::size_t i = 0; i < statuses.size(); ++i)
       sequence += element("li", withChanges(statuses[i], statuses[i == 0 ? 0 : i - 1]));

@@ -1,8 +1,8 @@
 // Pages on which runs of the model are stepped through. All text is escaped here.
 #pragma once
 
-#include "jobs/check/story.hpp"
-#include "jobs/compare/compare.hpp"
+#include "results/compare.hpp"
+#include "results/story.hpp"
 
 namespace podproof::html {
 

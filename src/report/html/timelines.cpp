@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "jobs/audit/groups.hpp"
+#include "report/audit/groups.hpp"
 #include "report/html/page.hpp"
 #include "support/text.hpp"
 
@@ -154,7 +154,7 @@ std::string Timelines::page(const audit::Outcome& outcome) const {
   const std::size_t clean = podsWithFindings_ > withFindings ? 0 : mostCleanPodsShown;
   shown.resize(std::min(shown.size(), withFindings + clean));
 
-  std::vector<std::string> notes{outcome.summary()};
+  std::vector<std::string> notes{summaryOf(outcome)};
   if (!outcome.error.empty()) notes.push_back(outcome.error);
   notes.insert(notes.end(), outcome.notices.begin(), outcome.notices.end());
   for (const auto& [rule, reason, partly] : outcome.skipped)

@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "jobs/audit/report.hpp"
+#include "report/audit/report.hpp"
 
 namespace podproof::html {
 

@@ -1,0 +1,77 @@
+#include "jobs/check/replay.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/ir/evaluate.hpp"
+#include "engine/ir/slice.hpp"
+#include "jobs/check/follower.hpp"
+#include "jobs/check/migration.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace podproof::check {
+namespace {
+
+/// Takes the steps of a trace of today's model, as far as it can.
+Replay followed(const StoredTrace& stored, const std::optional<model::Cluster>& cluster) {
+  model::Config config = stored.config;
+  config.cluster = cluster.value_or(config.cluster);
+  Replay result{{stored.scenario, stored.property, std::make_shared<const model::Model>(config)}};
+  Follower run(*result.trace.model);
+  for (std::size_t index = 0; index < stored.states.size(); ++index) {
+    std::string cause;
+    if (index > 0 && !run.take(stored.story.scenes[index - 1].action))
+      cause = run.whyNot(stored.story.scenes[index - 1].action);
+    if (cause.empty() && !cluster) cause = run.differenceFrom(stored.states[index]);
+    result.trace.path = run.path();
+    if (cause.empty()) continue;
+    result.divergence = fmt::format("{}: step {}: {}", stored.places[index], index, cause);
+    return result;
+  }
+  result.trace.path.loop = stored.story.loop;
+  return result;
+}
+
+/// That another release cannot take a step says something only if it is a step of the trace's own.
+void requireKnownSteps(const StoredTrace& stored, const model::Model& other) {
+  const model::Model own(stored.config);
+  for (std::size_t i = 0; i < stored.story.scenes.size(); ++i) {
+    const std::string& name = stored.story.scenes[i].action;
+    if (std::ranges::count(own.steps(), name, &model::Step::name) +
+            std::ranges::count(other.steps(), name, &model::Step::name) ==
+        0) {
+      throw InputError(printable(fmt::format("{}: step {}: '{}' is no step of the model",
+                                             stored.places[i + 1], i + 1, name)));
+    }
+  }
+}
+
+/// With the steps that `stored` has in today's model, and no states.
+StoredTrace inTodaysSteps(StoredTrace stored) {
+  const Replay own = migrated(stored);
+  if (!own.divergence.empty()) throw InputError(printable(own.divergence));
+  stored.story = tell(*own.trace.model, own.trace.path);
+  stored.states.assign(stored.story.scenes.size() + 1, {});
+  stored.places.assign(stored.states.size(), stored.places.front() + ", once migrated");
+  stored.modelVersion = model::modelVersion;
+  return stored;
+}
+
+}  // namespace
+
+Replay replay(const StoredTrace& stored, const std::optional<model::Cluster>& cluster) {
+  const bool isOld = stored.modelVersion < model::modelVersion;
+  Replay result = !isOld    ? followed(stored, cluster)
+                  : cluster ? followed(inTodaysSteps(stored), cluster)
+                            : migrated(stored);
+  if (cluster && !isOld) requireKnownSteps(stored, *result.trace.model);
+  if (!result.divergence.empty()) return result;
+  // Steps that change only what the property cannot see do not count against fairness.
+  const ir::System sliced = ir::slice(result.trace.model->withGoals({stored.property}));
+  result.reachesGoal = ir::reaches(sliced, result.trace.path, sliced.goals[0]);
+  return result;
+}
+
+}  // namespace podproof::check

@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <ostream>
+
+#include "report/audit/groups.hpp"
+#include "report/audit/report.hpp"
+#include "support/junit.hpp"
+#include "support/text.hpp"
+
+namespace podproof::audit {
+namespace {
+
+constexpr std::size_t examplesOfGroup = 100;
+
+std::string describe(const Group& group) {
+  std::string text = counted(group.count, nameOf(group.severity)) + "\n";
+  for (const Finding& example : group.examples) {
+    for (const std::string& line : linesOf(example)) text += line + "\n";
+  }
+  return text;
+}
+
+class JunitReport final : public Report {
+ public:
+  JunitReport(std::ostream& out, RuleSet ignored, std::optional<Severity> failOn)
+      : out_(out), ignored_(ignored), failOn_(failOn) {}
+
+  void add(const Finding& finding) override { groups_.add(finding); }
+
+  void finish(const Outcome& outcome) override {
+    std::vector<JunitCase> cases;
+    for (const RuleInfo& rule : ruleTable()) {
+      if (!ignored_.has(rule.id)) cases.push_back(caseOf(rule, outcome.skipped));
+    }
+    if (!outcome.error.empty())
+      cases.push_back({"audit", "input", JunitCase::Status::error, outcome.error});
+    out_ << toJunit("podproof audit", cases);
+  }
+
+ private:
+  JunitCase caseOf(const RuleInfo& rule, const std::vector<Skipped>& skipped) const {
+    JunitCase test{"audit", std::string(rule.name)};
+    for (const auto& [key, group] : groups_.all()) {
+      if (group.rule == rule.id)
+        (failOn_ && group.severity >= *failOn_ ? test.details : test.output) += describe(group);
+    }
+    const auto skip = std::ranges::find(skipped, rule.id, &Skipped::rule);
+    if (!test.details.empty()) {
+      test.status = JunitCase::Status::failed;
+      test.message = rule.statement;
+    } else if (test.output.empty() && skip != skipped.end()) {
+      test.status = JunitCase::Status::skipped;
+      test.message = skip->reason;
+    }
+    return test;
+  }
+
+  std::ostream& out_;
+  RuleSet ignored_;
+  std::optional<Severity> failOn_;
+  Groups groups_{examplesOfGroup};
+};
+
+}  // namespace
+
+std::unique_ptr<Report> junitReport(std::ostream& out, RuleSet ignored,
+                                    std::optional<Severity> failOn) {
+  return std::make_unique<JunitReport>(out, ignored, failOn);
+}
+
+}  // namespace podproof::audit

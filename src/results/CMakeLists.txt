@@ -1,0 +1,1 @@
+podproof_room(results USES bridge ir kube model support)

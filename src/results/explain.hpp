@@ -1,0 +1,85 @@
+// The hidden steps behind the pods of a stream.
+#pragma once
+
+#include <set>
+
+#include "results/check.hpp"
+
+namespace podproof::explain {
+
+/// How far back from the first unmatched sighting a fault is looked for.
+constexpr std::size_t faultWindow = 8;
+/// The kubelet sees no restart that this many sightings ahead do not show.
+constexpr std::size_t restartWindow = 3;
+
+/// A field in which a state differs from a sighting.
+struct Difference {
+  std::string field;
+  std::string observed;
+  std::string model;
+};
+
+PODPROOF_ENUM(Verdict, explained, rejected, inconclusive)
+
+struct Options {
+  /// A deletion, a deadline, an image error and the rejection of a new pod are allowed anyway.
+  std::set<model::Fault> faults;
+  /// How many more faults to try where the stream cannot be followed.
+  int extraFaults = 2;
+};
+
+/// A fault in an explanation.
+struct Cause {
+  model::Fault fault;
+  /// It happened between these events; 0 is the time before the stream.
+  std::uint64_t after = 0;
+  std::uint64_t before = 0;
+  /// "between events 7 and 8, the node reboots, so init container 'setup' runs again".
+  std::string text;
+};
+
+struct Explanation {
+  /// `path` is a run of its model.
+  model::Config config;
+  Verdict verdict = Verdict::inconclusive;
+  /// Those of the events that were matched.
+  std::vector<Cause> causes;
+  ir::Path path;
+  std::size_t states = 0;
+  ir::Cutoff cutoff = ir::Cutoff::none;
+  reduce::Reductions reductions;
+
+  // Unless it is explained:
+  /// Why no limit would have been enough.
+  std::string obstacle;
+  std::uint64_t lastMatched = 0;
+  std::uint64_t event = 0;
+  std::string shown;
+  /// What the model could show next, the nearest first, and how that one differs.
+  std::vector<std::string> couldShow;
+  std::vector<Difference> differences;
+};
+
+struct PodFinding {
+  std::string uid;
+  std::string namespaceName;
+  std::string name;
+  std::uint64_t events = 0;
+  /// One for each cluster.
+  std::vector<Verdict> verdicts;
+  /// From the cluster that explains it with the fewest faults, or else gets furthest; the newest of
+  /// equals.
+  Explanation explanation;
+  std::size_t cluster = 0;
+};
+
+struct Findings {
+  std::vector<model::Cluster> clusters;
+  Options options;
+  std::vector<PodFinding> pods;
+
+  /// The clusters with this verdict for one pod, or for the whole stream.
+  std::vector<bool> having(Verdict verdict, const PodFinding* pod = nullptr) const;
+};
+
+}  // namespace podproof::explain

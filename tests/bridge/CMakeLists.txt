@@ -1,0 +1,1 @@
+podproof_tests(bridge USES bridge formats status)

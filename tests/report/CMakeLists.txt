@@ -1,0 +1,1 @@
+podproof_tests(report USES report)

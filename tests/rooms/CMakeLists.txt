@@ -1,0 +1,2 @@
+add_test(NAME rooms
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/includes.sh ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR})
