@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("PODPROOF", ROOT / "build" / "podproof"))
 LAB = PROGRAM.with_name("podproof-lab")
+os.environ["PODPROOF"] = str(PROGRAM)  # the lab's modules look there
 KUBERNETES = Path(os.environ.get("PODPROOF_KUBERNETES", ROOT / ".cache" / "kubernetes"))
 sys.path.insert(0, str(ROOT / "src" / "lab"))
 

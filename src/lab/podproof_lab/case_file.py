@@ -6,9 +6,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from .bridge import exit_codes
 from .cases import HELD_CALLS, NODE_ACTIONS, POD_ACTIONS, Case, Event
 from .probe_server import REDIRECTS
-from .shape import EXIT_CODES, PROBE_KINDS, Shape
+from .shape import PROBE_KINDS, Shape
 from .support import Json, LabError
 
 
@@ -64,7 +65,7 @@ def _pod(stored: Json) -> Json:
         raise ValueError("the containers' names must be distinct DNS labels")
     for each in shape.containers:
         for name in each.restart_on:
-            _one_of(name, EXIT_CODES)
+            _one_of(name, exit_codes())
         for answer in (answer for answers in each.probes.values() for answer in answers):
             _one_of(answer, ["ok", "error", *REDIRECTS])
     if shape.static:

@@ -19,7 +19,7 @@ def locate() -> Path:
     return Path(found)
 
 
-def ask(program: Path, *words: object, given: Json | None = None) -> Json:
+def ask(program: Path, *words: object, given: Json | list[Json] | None = None) -> Json:
     run = subprocess.run(
         [program, *map(str, words), "--json"],
         input=json.dumps(given) if given else "",

@@ -14,7 +14,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from . import mounts
-from .layout import LAB, LOGS, NODE, NODE_IP, PYTHON_PATH
+from .layout import BIN, LAB, LOGS, NODE, NODE_IP, PYTHON_PATH
 from .support import INTERRUPTED, UNUSABLE, LabError, complain, say, sh
 
 NEW_MOUNT, NEW_CGROUP, NEW_UTS, NEW_IPC, NEW_PID, NEW_NET = (
@@ -135,6 +135,7 @@ def _enter(readable: Shares, writable: Shares) -> None:
 
     os.environ.clear()
     os.environ.update(PATH=SEARCH_PATH, HOME=str(LAB), TZ="UTC", PYTHONPATH=str(PYTHON_PATH))
+    os.environ["PODPROOF"] = str(BIN / "podproof")
     # Old kubelets would ask a cloud metadata service for credentials.
     os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
     _add_network()

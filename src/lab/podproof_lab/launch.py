@@ -40,14 +40,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def isolated(
     options: argparse.Namespace,
     main: Callable[[], int],
-    program: Path | None,
+    program: Path,
     binaries: Sequence[str] = (),
 ) -> int:
     if not options.k8s or not options.out:
         raise LabError("--k8s DIR and --out DIR are required")
     readable = requirements.find(options.k8s, options.cni, binaries)
-    if program:
-        readable[checker.INSIDE] = program
+    readable[checker.INSIDE] = program
     writable = {OUT: _folder("--out", options.out)}
     if options.logs:
         writable[LOGS] = _folder("--logs", options.logs)

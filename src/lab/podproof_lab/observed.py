@@ -3,20 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .pods import GATE, condition, statuses
-from .shape import EXIT_CODES, Container, Shape
+from .bridge import View, exit_codes, views
+from .shape import Container, Shape
 from .support import Json
 from .trace import State
 
 WRITER = "status writer"
-KNOWN_REASONS = ("Evicted", "Preempting", "DeadlineExceeded", "Terminated")
-EXIT_REASONS = {"ContainerStatusUnknown": "lost", "Unknown": "rebooted", "StartError": "startError"}
-CONDITIONS = {
-    "sandboxReady": "PodReadyToStartContainers",
-    "initialized": "Initialized",
-    "containersReady": "ContainersReady",
-    "ready": "Ready",
-}
 
 
 @dataclass
@@ -32,47 +24,18 @@ def _flag(value: object) -> str:
     return "true" if value else "false"
 
 
-def _exit(state: Json) -> str:
-    if not (ended := state.get("terminated")):
-        return "none"
-    if ended["exitCode"] == 0:
-        return "success" if ended.get("reason") else "invented"
-    usual = "retryable" if ended["exitCode"] in EXIT_CODES["retryable"] else "error"
-    return EXIT_REASONS.get(ended.get("reason"), usual)
-
-
-def _shown(status: Json) -> str:
-    state = status.get("state", {})
-    if not status or state.keys() & {"running", "terminated"}:
-        return next(iter(state), "absent")
-    reason = state.get("waiting", {}).get("reason")
-    if reason in ("ContainerCreating", "PodInitializing"):
-        return "creating"
-    return "blocked" if reason else "created"
-
-
-def status_values(shape: Shape, pod: Json, instance_ids: dict[str, list[str]]) -> State:
-    reason = pod["status"].get("reason")
-    values = {name: condition(pod, kind) or "absent" for name, kind in CONDITIONS.items()} | {
-        "phase": pod["status"].get("phase", "Pending"),
-        "reason": reason if reason in KNOWN_REASONS else "Rejected" if reason else "none",
-        "gate": _flag(condition(pod, GATE) == "True"),
-    }
-    for each in shape.containers:
-        status: Json = next((s for s in statuses(pod) if s["name"] == each.label), {})
-        known = instance_ids.get(each.label, [])
-        identifier = status.get("containerID", "").rpartition("/")[2]
-        entry = {
-            "state": _shown(status),
-            "exit": _exit(status.get("state", {})),
-            "last": _exit(status.get("lastState", {})),
-            "restarts": str(status.get("restartCount", 0)),
-            "instance": str(known.index(identifier) + 1 if identifier in known else 0),
-            "ready": _flag(status.get("ready")),
-            "started": _flag(status.get("started", "running" in status.get("state", {}))),
-        }
-        values |= {f"containers[{each.name}].{key}": value for key, value in entry.items()}
-    return {"api.status." + name: value for name, value in values.items()}
+def status_values(shape: Shape, view: View) -> State:
+    """With the names that the containers have in the model."""
+    values = {}
+    for name, value in view.values.items():
+        label = name.partition("[")[2].partition("]")[0]
+        if each := next((c for c in shape.containers if c.label == label), None):
+            name = name.replace(f"[{label}]", f"[{each.name}]")
+            # A real rule cannot name all errors as `restartOn` can, only the puppet's.
+            if value == "retryable" and value not in each.restart_on:
+                value = "error"
+        values[name] = value
+    return values
 
 
 def observations(
@@ -82,13 +45,14 @@ def observations(
     observer = _Observer(shape, pod, actions)
     result = [Observation("", "", {}, 0)]
     line = 0
+    seen = views(events)
     for action in actions:
         if action["action"] == "clean-up":
             break
         actor = "node"
         if action["source"] == "watch":
             line = action["line"]
-            actor = observer.see(events[line - 1])
+            actor = observer.see(events[line - 1], seen[line])
         elif action.get("pod", pod) == pod:
             observer.learn(action)
         if observer.values != result[-1].values:
@@ -107,21 +71,25 @@ class _Observer:
         self._in_gap = False
         self._patched = {a["resourceVersion"] for a in actions if a["action"] == "patch/status"}
 
-    def see(self, event: Json) -> str:
+    def see(self, event: Json, view: View) -> str:
         """Returns who made the change."""
-        pod, metadata = event["object"], event["object"]["metadata"]
+        metadata = event["object"]["metadata"]
         if metadata["name"] != self._pod:
             return ""
         self._uid = self._uid or metadata["uid"]
         if metadata["uid"] != self._uid:
             # A static pod's next mirror gets its status by right.
             self.values["api.replaced"] = "true"
-            self.values["api.replacementWritten"] = _flag(statuses(pod) and not self._shape.static)
+            written = set(view.of_containers("state")) != {"absent"}
+            self.values["api.replacementWritten"] = _flag(written and not self._shape.static)
             return WRITER
         before = dict(self.values)
-        life = {None: "live", 0: "expired"}.get(metadata.get("deletionGracePeriodSeconds"))
-        self.values["api.life"] = "gone" if event["type"] == "DELETED" else life or "terminating"
-        self.values |= status_values(self._shape, pod, self._ids)
+        self.values |= status_values(self._shape, view)
+        for each in self._shape.containers:
+            known = self._ids.get(each.label, [])
+            shown = view.container_ids.get(each.label, "").rpartition("/")[2]
+            number = known.index(shown) + 1 if shown in known else 0
+            self.values[f"api.status.containers[{each.name}].instance"] = str(number)
         changed = {name for name, value in self.values.items() if before.get(name) != value}
         if "api.life" in changed:
             if before.get("api.life", "live") != "live":
@@ -154,7 +122,7 @@ class _Observer:
             self.values["node.lostRecord"] = "true"
         for each in self._shape.containers:
             if self._get(each, "lastRun") == "running" and kind == "power-off":
-                self._end(each, 255)
+                self._end(each, exit_codes()["rebooted"][0])
             if self._get(each, "lastRun") == "running" and kind == "kubelet-kill":
                 self._record(each, "running", predates=True)
 

@@ -21,8 +21,3 @@ def container(script: str, name: str = "main", **fields: object) -> Json:
 def condition(resource: Json, kind: str) -> str | None:
     conditions = resource["status"].get("conditions", [])
     return next((c["status"] for c in conditions if c["type"] == kind), None)
-
-
-def statuses(pod: Json) -> list[Json]:
-    status = pod["status"]
-    return [*status.get("initContainerStatuses", []), *status.get("containerStatuses", [])]

@@ -4,10 +4,11 @@ import json
 import os
 from collections.abc import Collection
 
+from .bridge import TERMINATED, exit_codes
 from .layout import NODE, PROBE_PORT, STATIC_PODS
 from .pods import GATE, container
 from .recording import SCRATCH, Recording
-from .shape import EXIT_CODES, Container, Shape
+from .shape import Container, Shape
 from .support import Json, poll
 from .truth import Instance
 
@@ -42,7 +43,7 @@ class Puppet:
         self._pipes: dict[str, int] = {}
         self._touches = 0
         for each in shape.containers:
-            usual = 0 if each.can_succeed else EXIT_CODES["error"][1]
+            usual = 0 if each.can_succeed else TERMINATED
             self._prepare(each, (on_term or {}).get(each.label, usual))
         specs = [(each.role, self._spec(each)) for each in shape.containers]
         gates = {"readinessGates": [{"conditionType": GATE}]} if shape.readiness_gate else {}
@@ -74,7 +75,7 @@ class Puppet:
         if policy := "Always" if each.role == "sidecar" else each.policy:
             spec["restartPolicy"] = policy
         if each.restart_on:
-            codes = [code for name in each.restart_on for code in EXIT_CODES[name]]
+            codes = [code for name in each.restart_on for code in exit_codes()[name]]
             rule = {"action": "Restart", "exitCodes": {"operator": "In", "values": codes}}
             spec.setdefault("restartPolicy", self.shape.policy)
             spec["restartPolicyRules"] = [rule]

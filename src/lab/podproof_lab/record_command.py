@@ -5,7 +5,7 @@ import fnmatch
 import json
 import time
 
-from . import launch
+from . import checker, launch
 from .layout import OUT
 from .scenarios import SCENARIOS, Scene
 from .support import FINE, UNUSABLE, Json, LabError, in_parallel, say, show
@@ -91,4 +91,4 @@ def run(options: argparse.Namespace) -> int:
         show(json.dumps(report, indent=1) if options.json else "\n".join(lines))
         return UNUSABLE if any(errors.values()) else FINE
 
-    return launch.isolated(options, inside, None)
+    return launch.isolated(options, inside, checker.locate())

@@ -9,8 +9,8 @@ import itertools
 from dataclasses import dataclass, field, replace
 
 from . import gates, holds, strides
+from .bridge import TERMINATED, exit_codes
 from .holds import AWAITING, CACHE, KILLS, REPORT, RESTARTS
-from .shape import EXIT_CODES
 from .trace import Step, Trace
 
 NO_CONTROLLER = "the lab runs no DaemonSet or ReplicaSet controller"
@@ -110,10 +110,10 @@ def container_moves(action: str, label: str) -> list[Move] | None:
         "worker.leave-created": [create, move("refuse", gates.START, label)],
         "worker.fail-start": [create, move("break_start", label)],
         "container.succeed": [move("exit", label, 0)],
-        "container.fail": [move("exit", label, EXIT_CODES["error"][0])],
-        "container.fail-retryably": [move("exit", label, EXIT_CODES["retryable"][0])],
+        "container.fail": [move("exit", label, exit_codes()["error"][0])],
+        "container.fail-retryably": [move("exit", label, exit_codes()["retryable"][0])],
         "container.stop-cleanly": [move("exit_on_term", label, 0)],
-        "container.killed": [move("exit_on_term", label, EXIT_CODES["error"][1])],
+        "container.killed": [move("exit_on_term", label, TERMINATED)],
         "kubelet.prune": [move("allow_removal", label)],
         "runtime.lose": [move("remove_containers", label)],
     }.get(action)

@@ -6,15 +6,6 @@ from dataclasses import dataclass, field
 from .support import Json
 
 PROBE_KINDS = ("startup", "readiness", "liveness")
-# The codes that stand for the model's classes of exit. The first is that of an exit on command.
-EXIT_CODES = {
-    "success": [0],
-    "error": [1, 143],
-    "retryable": [42],
-    "lost": [137],
-    "rebooted": [255],
-    "startError": [128],
-}
 
 
 @dataclass

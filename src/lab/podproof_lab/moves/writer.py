@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from .. import gates, observed
+from .. import bridge, gates, observed
 from ..gates import Call, Fate
 from ..lockstep import MOMENT
 from ..support import poll
@@ -21,7 +21,7 @@ class WriterMoves(Moves):
         wanted, pod = self._step.after, self._puppet.pod
         if pod is None or wanted.get("api.life") == "gone":
             return "" if wanted.get("api.life") == "gone" else "the pod has left the API"
-        shown = observed.status_values(self._puppet.shape, pod, {})
+        shown = observed.status_values(self._puppet.shape, bridge.view(pod))
         return "; ".join(
             f"{name.removeprefix('api.status.')} is {value}, not {wanted[name]}"
             for name, value in shown.items()

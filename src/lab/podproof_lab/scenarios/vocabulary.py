@@ -2,7 +2,8 @@
 
 import time
 
-from ..pods import IDLE, condition, container, statuses
+from ..bridge import view
+from ..pods import IDLE, condition, container
 from ..recording import PodTest
 from ..support import Json
 from .registry import Scene
@@ -47,12 +48,12 @@ def finished(pod: Json) -> bool:
 
 
 def something_runs(pod: Json) -> bool:
-    return any("running" in status["state"] for status in statuses(pod))
+    return "running" in view(pod).of_containers("state")
 
 
 def restarted(times: int) -> PodTest:
     def restarted(pod: Json) -> bool:
-        return any(status["restartCount"] >= times for status in statuses(pod))
+        return any(int(count) >= times for count in view(pod).of_containers("restarts"))
 
     return restarted
 
