@@ -3,7 +3,19 @@
 #include <stdexcept>
 
 #include "engine/ir/limits.hpp"
+#include "model/api/controllers.hpp"
+#include "model/api/server.hpp"
+#include "model/kubelet/eviction.hpp"
+#include "model/kubelet/kubelet.hpp"
+#include "model/kubelet/kubelet_pods_cleanups.hpp"
+#include "model/kubelet/kuberuntime.hpp"
+#include "model/kubelet/pod_workers.hpp"
+#include "model/kubelet/prober.hpp"
+#include "model/kubelet/status_manager_steps.hpp"
 #include "model/names.hpp"
+#include "model/node/losses.hpp"
+#include "model/node/power.hpp"
+#include "model/node/runtime.hpp"
 
 namespace podproof::model {
 namespace {
@@ -54,11 +66,21 @@ class Declarer {
   ir::System& system_;
 };
 
+void addContainerSteps(const Config& m, Steps& steps) {
+  for (const std::size_t i : m.all()) {
+    addStartSteps(m, steps, i);
+    addExitSteps(m, steps, i);
+    addRemovalSteps(m, steps, i);
+  }
+}
+
 std::vector<Step> allSteps(const Config& m) {
-  Steps steps;
+  Steps steps(m.cluster);
   // Shortest traces are tie-broken by this order, so it follows a pod's life.
-  for (const auto add : {addSyncLoopSteps, addWorkerSteps, addRuntimeSteps, addProbeSteps,
-                         addSendingSteps, addApiSteps, addNodeSteps, addControllerSteps}) {
+  for (const auto add :
+       {addSyncLoopSteps, addHousekeepingSteps, addWorkerSteps, addSandboxSteps, addContainerSteps,
+        addProbeSteps, addWriterSteps, addManifestStep, addClientSteps, addKillSteps,
+        addRestartSteps, addLossSteps, addControllerSteps}) {
     add(m, steps);
   }
   return steps.take();

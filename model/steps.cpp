@@ -33,18 +33,4 @@ void spendFault(const Config& m, State& s, Fault fault) {
 
 void spendRestart(const Config& m, State& s) { spend(s.spent.restarts, m.bounds.restarts); }
 
-Status callManager(const Config& m, State& s, const Call& call) {
-  const Manager before = s.manager;
-  Status result = applyCall(m, s.manager, call);
-  s.calls.push_back({Bool(ir::Term(ir::tracer().path)), before, call, s.manager});
-  forgetOldResults(before.cache.status, s);
-  return result;
-}
-
-Status kubeletsStatus(const State& s) {
-  Status status = s.kubelet.informer.pod.status;
-  when(s.manager.cache.present, [&] { status = s.manager.cache.status; });
-  return status;
-}
-
 }  // namespace podproof::model

@@ -1,115 +1,209 @@
 #include "model/kubelet/kubelet_pods.hpp"
 
+#include "model/kubelet/prober.hpp"
+
 namespace podproof::model {
 namespace {
 
-Bool restartsUnder(Policy policy, const Sym<Exit>& exit) {
-  return policy == Policy::Always || (policy == Policy::OnFailure && !isZero(exit));
+void terminateWith(ContainerStatus& entry, const Sym<Exit>& exit) {
+  entry.state = Shown::terminated;
+  entry.exit = exit;
 }
 
-/// hasPodInitialized, for a pod with init containers.
-Bool showsInitialized(const Config& m, const Status& status) {
-  const Bool appBegan = anyOf(m.apps(), [&](std::size_t i) {
-    return status.containers[i].running() || status.containers[i].stopped();
+ContainerStatus withoutRecord(const Config& m, const ContainerStatus& old, const Bool& deleted) {
+  ContainerStatus entry;
+  entry.state = Shown::creating;
+  entry.restarts = old.restarts;
+  entry.last = old.last;
+  when(old.terminated() && m.has(Switch::keepTerminatedEntry), [&] { entry = old; });
+
+  const Bool infers =
+      m.has(Switch::inferExitAlways) || (m.has(Switch::inferExitWhenDeleted) && deleted);
+  when(infers && old.running() && old.last == Exit::none, [&] {
+    entry.last = Exit::lost;
+    when(!deleted, [&] { entry.restarts = incremented(old.restarts, m.countLimit()); });
   });
-  const std::size_t lastInit = m.inits().back();
-  const ContainerStatus& last = status.containers[lastInit];
-  if (m.role(lastInit) == Role::sidecar) return appBegan || (last.running() && last.started);
-  return appBegan || isZero(last.exit) || isZero(last.last);
+  return entry;
 }
 
-void terminate(ContainerStatus& container, const Bool& affected, Exit exit) {
-  when(affected && container.state != Shown::absent, [&] {
-    container.state = Shown::terminated;
-    container.exit = exit;
+/// The function of this name inside convertToAPIContainerStatuses.
+ContainerStatus convertContainerStatus(const Config& m, const ContainerStatus& old,
+                                       const Record& record) {
+  ContainerStatus entry;
+  entry.state = Shown::created;
+  entry.last = record.previous;
+  entry.restarts = record.restarts;
+  entry.instance = record.instance;
+  when(record.running(), [&] { entry.state = Shown::running; })
+      .orWhen(record.exited(), [&] { terminateWith(entry, record.exit); })
+      .orWhen(record.state == Recorded::created && !m.has(Switch::createdIsWaiting),
+              [&] { terminateWith(entry, Exit::invented); })
+      .orWhen(
+          record.state == Recorded::unknown && old.running() && m.has(Switch::unknownBecomes137),
+          [&] {
+            terminateWith(entry, Exit::lost);
+            entry.restarts = incremented(old.restarts, m.countLimit());
+          });
+  return entry;
+}
+
+/// One container's part of convertToAPIContainerStatuses.
+ContainerStatus convertToAPIContainerStatus(const Config& m, std::size_t i,
+                                            const Generation& input) {
+  const ContainerStatus& old = input.previous.containers[i];
+  const Record& record = input.runtime.containers[i];
+  ContainerStatus entry = withoutRecord(m, old, input.pod.deleted);
+  when(record.exists(), [&] { entry = convertContainerStatus(m, old, record); });
+
+  const Bool initSucceeded = m.role(i) != Role::app && record.exited() && isZero(record.exit);
+  const Bool appCreated = anyOf(m.apps(), [&](std::size_t app) {
+    return !input.runtime.containers[app].state.in(Recorded::none, Recorded::unknown);
   });
+  const bool infersSuccess = m.has(Switch::inferInitSuccess) && m.role(i) == Role::init;
+  when(infersSuccess && !record.exists() && appCreated && entry.waiting(),
+       [&] { terminateWith(entry, Exit::success); })
+      .orWhen(input.views[i].startBlocked && !initSucceeded &&
+                  shouldContainerBeRestarted(m, i, record, input.pod.deleted),
+              [&] {
+                entry.last = entry.code();
+                entry.state = Shown::blocked;
+                entry.exit = Exit::none;
+              });
+  // An init container does run again in a new sandbox, but a status that shows it would be dropped.
+  const Bool refused =
+      m.has(Switch::finishedStaysFinished) && mustStayTerminated(m, i, old) && !entry.terminated();
+  when(refused || (staysFinished(m, i, old) && !record.exited()), [&] { entry = old; });
+  return entry;
+}
+
+/// getPhase.
+Sym<Phase> getPhase(const Config& m, const std::vector<ContainerStatus>& containers,
+                    const Bool& stopped, const Bool& appInSandbox) {
+  return phaseBy(phaseRules(m, containers, stopped, appInSandbox));
+}
+
+/// The part of generateAPIPodStatus that decides the phase and its reason.
+void setPhase(const Config& m, const Generation& input, Status& status) {
+  const Bool appInSandbox = input.runtime.sandboxReady && anyOf(m.apps(), [&](std::size_t i) {
+                              return input.runtime.containers[i].inSandbox;
+                            });
+  // The phase is computed before the prober is asked, so a sidecar that has just started counts as
+  // not started, with or without a startup probe.
+  std::vector<ContainerStatus> unprobed = status.containers;
+  for (const std::size_t i : m.all()) unprobed[i].started = carriedStarted(m, i, input);
+  status.phase = getPhase(m, unprobed, input.stopped, appInSandbox);
+
+  // Without its record, a later run of a container that restarts may have gone unseen.
+  const Bool unproven = anyOf(m.apps(), [&](std::size_t i) {
+    return restartsAfter(m, i, Exit::success) && !input.runtime.containers[i].exists();
+  });
+  when(m.has(Switch::successNeedsRecord) && unproven && status.phase == Phase::Succeeded &&
+           input.previous.phase != Phase::Succeeded,
+       [&] { status.phase = Phase::Failed; });
+
+  // This keeps a terminal phase from becoming Pending or Running, but not the other terminal one.
+  when(m.has(Switch::keepCachedTerminal) && !status.terminal(), [&] {
+    when(input.previous.terminal(), [&] {
+      status.phase = input.previous.phase;
+    }).orWhen(input.pod.terminal(), [&] { status.phase = input.pod.terminalPhase; });
+  });
+  when(m.has(Switch::workerStages) && status.phase == input.previous.phase, [&] {
+    status.reason =
+        pick(input.previous.reason == Reason::none, input.pod.reason, input.previous.reason);
+  });
+  when(input.pastDeadline, [&] {
+    status.phase = Phase::Failed;
+    status.reason = Reason::DeadlineExceeded;
+  });
+  when(m.has(Switch::pinTerminalFromPodCopy) && input.pod.terminal(),
+       [&] { status.phase = input.pod.terminalPhase; });
 }
 
 }  // namespace
-
-Bool restartsAfter(const Config& m, std::size_t container, const Sym<Exit>& exit) {
-  return restartsUnder(m.policy(container), exit) ||
-         anyOf(m.restartOn(container), [&](Exit named) { return exit == named; });
-}
-
-Bool shouldStart(const Config& m, std::size_t container, const Record& record,
-                 const Bool& deleted) {
-  // It did not know sidecars, so their back-off was not shown in a Never pod.
-  const bool podsPolicy =
-      m.role(container) == Role::sidecar && !m.has(Switch::containerRestartRules);
-  const Bool restarts = podsPolicy ? restartsUnder(m.pod.policy, record.exit)
-                                   : restartsAfter(m, container, record.exit);
-  // With no record it is started under every policy: only the runtime remembers that it ran.
-  const Bool wanted = pick(record.exited(), restarts, !record.running());
-  return wanted && !(m.has(Switch::terminateNeverZero) && deleted);
-}
-
-Bool staysFinished(const Config& m, std::size_t container, const ContainerStatus& entry) {
-  return m.has(Switch::finishedStaysFinished) && m.role(container) == Role::app &&
-         entry.terminated() && !restartsAfter(m, container, entry.exit);
-}
 
 Bool quiet(const Config& m, const Status& status) {
   return allOf(m.apps(), [&](std::size_t i) { return !status.containers[i].running(); });
 }
 
-Bool mustStayTerminated(const Config& m, std::size_t container, const ContainerStatus& entry,
-                        bool sidecarsMay) {
-  const bool ownPolicyCounts = m.role(container) != Role::sidecar || sidecarsMay;
-  const Bool mayRestart = (ownPolicyCounts && restartsAfter(m, container, entry.exit)) ||
-                          restartsUnder(m.pod.policy, entry.exit);
-  return entry.terminated() && !mayRestart;
-}
+std::vector<PhaseRule> phaseRules(const Config& m, const std::vector<ContainerStatus>& containers,
+                                  const Bool& stopped, const Bool& appInSandbox) {
+  const auto any = [&](Role role, auto test) {
+    return anyOf(m.inRole(role), [&](std::size_t i) { return test(containers[i], i); });
+  };
+  const auto anyServing = [&](auto test) {
+    return any(Role::app, test) || any(Role::sidecar, test);
+  };
+  const auto notBegun = [](auto& c, auto) { return c.fresh() || c.state == Shown::absent; };
+  const auto running = [](auto& c, auto) { return c.running(); };
 
-Bool revivesContainer(const Config& m, const Status& before, const Status& after,
-                      bool sidecarsMay) {
-  return anyOf(m.all(), [&](std::size_t i) {
-    return mustStayTerminated(m, i, before.containers[i], sidecarsMay) &&
-           !after.containers[i].state.in(Shown::terminated, Shown::absent);
+  const Bool initFailedForGood = any(Role::init, [&](auto& c, std::size_t i) {
+    return c.stopped() && !isZero(c.code()) && !restartsAfter(m, i, c.code());
   });
+  const Bool appRan = any(Role::app, [](auto& c, auto) { return c.running() || c.terminated(); });
+  Bool initPending = any(Role::init, notBegun) || any(Role::init, running);
+  if (m.has(Switch::sidecars) && !m.has(Switch::reinitPendingPlain))
+    initPending = initPending && !appRan;
+  const Bool sidecarPending =
+      any(Role::sidecar, [](auto& c, auto) { return c.fresh() || (c.running() && !c.started); }) &&
+      !(m.has(Switch::reinitPendingSidecar) ? appInSandbox : appRan);
+
+  const Bool allSucceeded = !any(Role::app, [](auto& c, auto) { return !isZero(c.exit); });
+  const Bool ended = stopped && m.has(Switch::terminalBeforeDelete) && !m.pod.isStatic;
+  const Bool restarting =
+      m.has(Switch::containerRestartRules)
+          ? any(Role::app, [&](auto& c, std::size_t i) { return restartsAfter(m, i, c.code()); })
+          : m.pod.policy == Policy::Always || (m.pod.policy == Policy::OnFailure && !allSucceeded);
+
+  const Bool allStopped = !any(Role::app, [](auto& c, auto) { return !c.stopped(); });
+
+  using enum Phase;
+  return {
+      {"an init container failed and will not restart", initFailedForGood, Failed},
+      {"an init container has not finished", initPending, Pending},
+      {"a sidecar has not started, and the pod has not initialized", sidecarPending, Pending},
+      {"an app container or sidecar has never run", anyServing(notBegun), Pending},
+      {"an app container or sidecar is running", anyServing(running), Running},
+      {"the pod is stopped, and every app container exited 0", ended && allSucceeded, Succeeded},
+      {"the pod is stopped, and not every app container exited 0", ended, Failed},
+      {"an app container will restart", restarting, Running},
+      {"every app container exited 0", allSucceeded, Succeeded},
+      {"an app container failed and none will restart", allStopped && !allSucceeded, Failed},
+  };
 }
 
-Bool sameForKubelet(const Status& a, const Status& b) {
-  Status kubeletsPart = a;
-  kubeletsPart.gate = b.gate;
-  return ir::same(kubeletsPart, b);
+Sym<Phase> phaseBy(const std::vector<PhaseRule>& rules) {
+  Sym<Phase> phase = Phase::Unknown;
+  for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule)
+    phase = pick(rule->applies, rule->phase, phase);
+  return phase;
 }
 
-PodCopy copyOf(const Config& m, const Status& status, const Bool& deleted) {
-  PodCopy copy(status.containers.size());
-  copy.deleted = deleted;
-  copy.terminalPhase = pick(status.terminal(), status.phase, Phase::Pending);
-  copy.reason = status.reason;
-  if (!m.inits().empty()) copy.initialized = showsInitialized(m, status);
-  copy.ready = status.isReady();
-  copy.gate = status.gate;
-  copy.status = status;
-  return copy;
+Bool carriedStarted(const Config& m, std::size_t i, const Generation& input) {
+  return m.has(Switch::keepReadyOnRestart) && input.previous.containers[i].started &&
+         implies(m.has(Switch::flagsFollowInstance), input.sameInstance(i));
 }
 
-Status terminatedStatus(const Config& m, const PodCopy& pod, Status status) {
-  const bool everyContainer = !m.has(Switch::terminateRespectsInit);
-  // Whether this init container or a later one shows any sign of having run.
-  Bool reached = false;
-  for (std::size_t i = status.containers.size(); i-- > 0;) {
-    ContainerStatus& container = status.containers[i];
-    Bool couldHaveRun = m.inits().empty() || pod.initialized;
-    if (m.role(i) != Role::app) {
-      reached = reached || container.running() || container.stopped() || i == 0;
-      couldHaveRun = reached;
-    }
-    couldHaveRun = couldHaveRun && !(m.has(Switch::unstartedStaysWaiting) && container.fresh() &&
-                                     status.reason != Reason::none);
-    if (!m.has(Switch::terminateNeverZero)) {
-      terminate(container, true, Exit::invented);
-    } else if (!m.has(Switch::workerStages)) {
-      terminate(container, container.running(), Exit::lost);
-    } else {
-      terminate(container, !container.terminated() && (everyContainer || couldHaveRun), Exit::lost);
-    }
+Status generateAPIPodStatus(const Config& m, const Generation& input) {
+  Status status(m.pod.containers.size());
+  for (const std::size_t i : m.all()) {
+    status.containers[i] = convertToAPIContainerStatus(m, i, input);
+    probeManager::updatePodStatus(m, i, input, status.containers[i]);
   }
-  when(m.has(Switch::terminalBeforeDelete) && !m.pod.isStatic && !status.terminal(),
-       [&] { status.phase = Phase::Failed; });
+  setPhase(m, input, status);
+
+  // Before 1.22, a passed deadline ended generation ahead of the flags and the conditions.
+  when(input.pastDeadline && !m.has(Switch::workerStages), [&] {
+    for (ContainerStatus& entry : status.containers) entry.ready = entry.started = false;
+  }).otherwise([&] {
+    status.gate = input.pod.gate;
+    status.disruptionTarget =
+        input.pod.status.disruptionTarget ||
+        (m.has(Switch::kubeletDisruptionTarget) && input.previous.disruptionTarget);
+    if (m.has(Switch::sandboxCondition))
+      status.sandboxReady = condition(input.runtime.sandboxReady);
+    status.initialized = generatePodInitializedCondition(m, status);
+    updateReadiness(m, status);
+  });
   return status;
 }
 

@@ -1,29 +1,15 @@
-// The kubelet's pure functions of a status. Each is a fold over the containers.
+// kubelet_pods.go: from the runtime's records to a status. These functions are pure, and each is a
+// fold over the containers.
 #pragma once
 
-#include "model/api/status.hpp"
+#include "model/kubelet/container_helpers.hpp"
+#include "model/kubelet/status_generate.hpp"
+#include "model/kubelet/status_manager.hpp"
 
 namespace podproof::model {
 
-/// Whether the container's policy asks for another run after this exit.
-Bool restartsAfter(const Config& m, std::size_t container, const Sym<Exit>& exit);
-/// ShouldContainerBeRestarted.
-Bool shouldStart(const Config& m, std::size_t container, const Record& record, const Bool& deleted);
-
-/// With our fix: an app container that is reported as finished for good.
-Bool staysFinished(const Config& m, std::size_t container, const ContainerStatus& entry);
-
 /// No app container is shown running.
 Bool quiet(const Config& m, const Status& status);
-/// The transition checks allow this entry to be followed only by a terminated one.
-Bool mustStayTerminated(const Config& m, std::size_t container, const ContainerStatus& entry,
-                        bool sidecarsMay = true);
-/// `after` revives a container that is terminated in `before` and must not restart.
-Bool revivesContainer(const Config& m, const Status& before, const Status& after,
-                      bool sidecarsMay = true);
-/// The kubelet's test for "nothing changed".
-Bool sameForKubelet(const Status& a, const Status& b);
-PodCopy copyOf(const Config& m, const Status& status, const Bool& deleted);
 
 struct PhaseRule {
   std::string_view text;
@@ -47,15 +33,16 @@ struct Generation {
   const std::vector<ContainerView>& views;
   Bool stopped;
   Bool pastDeadline;
+
+  /// The previous status and the runtime have the same container ID.
+  Bool sameInstance(std::size_t container) const {
+    return previous.containers[container].instance == runtime.containers[container].instance;
+  }
 };
 
 /// `started` as the conversion leaves it, before the prober is asked.
 Bool carriedStarted(const Config& m, std::size_t container, const Generation& input);
-ContainerStatus convertContainer(const Config& m, std::size_t container, const Generation& input);
-Status generateStatus(const Config& m, const Generation& input);
-/// Recomputes ContainersReady and Ready from the containers' flags.
-void updateReadiness(const Config& m, Status& status);
-/// TerminatePod's edit of a status.
-Status terminatedStatus(const Config& m, const PodCopy& pod, Status status);
+/// generateAPIPodStatus.
+Status generateAPIPodStatus(const Config& m, const Generation& input);
 
 }  // namespace podproof::model

@@ -1,5 +1,5 @@
-// The status manager: its state for one pod, and the calls that change it. Nothing else does, and a
-// call reads only its arguments, so the same calls can be made to an implementation.
+// status/status_manager.go: the state for one pod, and the calls that change it. Nothing else does,
+// and a call reads only its arguments, so the same calls can be made to an implementation.
 #pragma once
 
 #include "model/api/status.hpp"
@@ -90,5 +90,16 @@ Status applyCall(const Config& m, Manager& manager, const Call& call);
 
 /// The writer's half of `applyCall`.
 void applyWriterCall(const Config& m, Manager& manager, const Call& call);
+
+/// checkContainerStateTransition allows this entry to be followed only by a terminated one. So does
+/// the API server's ValidateContainerStateTransition.
+Bool mustStayTerminated(const Config& m, std::size_t container, const ContainerStatus& entry,
+                        bool sidecarsMay = true);
+/// Those checks fail: `after` revives a container that must stay terminated.
+Bool revivesContainer(const Config& m, const Status& before, const Status& after,
+                      bool sidecarsMay = true);
+/// isPodStatusByKubeletEqual: the test for "nothing changed".
+Bool isPodStatusByKubeletEqual(const Status& a, const Status& b);
+PodCopy copyOf(const Config& m, const Status& status, const Bool& deleted);
 
 }  // namespace podproof::model

@@ -2,6 +2,10 @@
 
 #include <functional>
 
+#include "model/kubelet/kubelet_pods.hpp"
+#include "model/kubelet/pod_workers.hpp"
+#include "model/kubelet/prober.hpp"
+#include "model/node/runtime.hpp"
 #include "model/steps.hpp"
 
 namespace podproof::model {

@@ -6,7 +6,7 @@ namespace podproof::model {
 namespace {
 
 /// canBeDeleted.
-Bool gateOpen(const Config& m, const Call& call, const Status& status, const Bool& finished) {
+Bool canBeDeleted(const Config& m, const Call& call, const Status& status, const Bool& finished) {
   if (m.pod.isStatic) return false;
   if (m.has(Switch::terminalBeforeDelete))
     return call.pod.deleted && call.pod.terminal() && finished;
@@ -24,19 +24,20 @@ void takeSnapshot(const Config& m, Manager& manager, const Call& call) {
   writer.couldRun = m.has(Switch::holdJudgedAtSnapshot) && call.couldRun;
 }
 
-void periodicPass(const Config& m, Manager& manager, const Call& call) {
+/// syncBatch on its timer, with needsUpdate and needsReconcile.
+void syncBatch(const Config& m, Manager& manager, const Call& call) {
   StatusCache& cache = manager.cache;
   const Bool needsUpdate =
       cache.unsent != 0 || (call.hasPod && m.has(Switch::deleteWaitsForVolumes) &&
-                            gateOpen(m, call, cache.status, cache.finished));
+                            canBeDeleted(m, call, cache.status, cache.finished));
   const Bool needsReconcile =
-      !needsUpdate && call.hasPod && !sameForKubelet(call.pod.status, cache.status);
+      !needsUpdate && call.hasPod && !isPodStatusByKubeletEqual(call.pod.status, cache.status);
   when(cache.present && needsReconcile, [&] { cache.unsent = 1; });
   when(cache.present && (needsUpdate || needsReconcile), [&] { takeSnapshot(m, manager, call); });
 }
 
 /// mergePodStatus.
-Status merged(const Config& m, const Status& fetched, Status status, const Bool& couldRun) {
+Status mergePodStatus(const Config& m, const Status& fetched, Status status, const Bool& couldRun) {
   const Bool ending = !fetched.terminal() && status.terminal();
   // A full update writes the status as it is.
   if (m.has(Switch::patchStatus)) status.gate = fetched.gate;
@@ -61,7 +62,7 @@ Status merged(const Config& m, const Status& fetched, Status status, const Bool&
 void afterWrite(const Config& m, Manager& manager, const Call& call) {
   Writer& writer = manager.writer;
   when(manager.cache.present, [&] { manager.cache.unsent = writer.behind; });
-  const Bool removes = gateOpen(m, call, writer.status, writer.finished);
+  const Bool removes = canBeDeleted(m, call, writer.status, writer.finished);
   writer.awaiting = pick(removes, Request::remove, Request::none);
 }
 
@@ -69,7 +70,7 @@ void afterGet(const Config& m, Manager& manager, const Call& call) {
   Writer& writer = manager.writer;
   const Status& fetched = call.pod.status;
   const Bool couldRun = m.has(Switch::holdJudgedAtSnapshot) ? writer.couldRun : call.couldRun;
-  writer.status = merged(m, fetched, writer.status, couldRun);
+  writer.status = mergePodStatus(m, fetched, writer.status, couldRun);
   writer.couldRun = false;
   when(m.has(Switch::skipEmptyPatch) && ir::same(writer.status, fetched), [&] {
     afterWrite(m, manager, call);
@@ -89,7 +90,8 @@ void afterDelete(const Config& m, Manager& manager, const Call& call) {
   ir::clear(manager.cache);
 }
 
-void onReply(const Config& m, Manager& manager, const Call& call) {
+/// syncPod, from one reply of the API server to its next request.
+void syncPod(const Config& m, Manager& manager, const Call& call) {
   const Sym<Request> awaited = manager.writer.awaiting;
   when(call.reply != Reply::ok,
        [&] {
@@ -106,8 +108,8 @@ void onReply(const Config& m, Manager& manager, const Call& call) {
 
 void applyWriterCall(const Config& m, Manager& manager, const Call& call) {
   const CallKind kind = call.kind.value();
-  if (kind == CallKind::reply) return onReply(m, manager, call);
-  if (kind == CallKind::periodic) return periodicPass(m, manager, call);
+  if (kind == CallKind::reply) return syncPod(m, manager, call);
+  if (kind == CallKind::periodic) return syncBatch(m, manager, call);
   when(manager.cache.present && manager.cache.unsent != 0, [&] { takeSnapshot(m, manager, call); });
 }
 

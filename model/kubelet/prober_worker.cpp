@@ -1,10 +1,15 @@
-// Probe workers. They read the cached status, not the runtime. One step stands for a whole run of
-// equal answers, as long as the probe's threshold.
+// prober/worker.go. Workers read the cached status, not the runtime. One step stands for a whole
+// run of equal answers, as long as the probe's threshold.
+#include <array>
+
+#include "model/kubelet/prober.hpp"
+#include "model/kubelet/status_manager_steps.hpp"
 #include "model/names.hpp"
-#include "model/steps.hpp"
 
 namespace podproof::model {
 namespace {
+
+constexpr const char* goDoProbe = "pkg/kubelet/prober/worker.go:doProbe";
 
 std::string answerText(Answer answer, bool passed) {
   const std::array<std::string, 4> texts{"", "", " after a redirect to the same host",
@@ -12,16 +17,8 @@ std::string answerText(Answer answer, bool passed) {
   return (passed ? " passes" : " fails") + texts.at(static_cast<std::size_t>(answer));
 }
 
-bool hasProbes(const ContainerShape& shape) {
-  return !shape.startup.empty() || !shape.readiness.empty() || !shape.liveness.empty();
-}
-
-const ContainerStatus& cached(const State& s, std::size_t i) {
-  return s.manager.cache.status.containers[i];
-}
-
 Bool probesRun(const State& s, std::size_t i) {
-  return s.kubelet.probing && !s.kubelet.containers[i].probesEnded && cached(s, i).running() &&
+  return s.kubelet.probing && !s.kubelet.containers[i].probesEnded && cachedEntry(s, i).running() &&
          !s.manager.cache.status.terminal();
 }
 
@@ -29,7 +26,7 @@ Bool probesRun(const State& s, std::size_t i) {
 /// its death does not.
 Bool answers(const State& s, std::size_t i) {
   const Record& record = s.node.runtime.containers[i];
-  return record.running() && record.instance == cached(s, i).instance;
+  return record.running() && record.instance == cachedEntry(s, i).instance;
 }
 
 /// Liveness and startup probes stop when the worker begins to kill the pod.
@@ -48,13 +45,18 @@ struct FlagProbe {
     return kind == CallKind::readiness ? probes.readiness : probes.startup;
   }
   Bool flag(const State& s) const {
-    return kind == CallKind::readiness ? cached(s, i).ready : cached(s, i).started;
+    return kind == CallKind::readiness ? cachedEntry(s, i).ready : cachedEntry(s, i).started;
   }
   std::string name(const std::string& what) const {
     return named(m, "probe." + nameOf(kind) + "-" + what, i);
   }
   std::string text(const std::string& what) const {
     return about(m, "finds that the " + nameOf(kind) + " probe of {}" + what, i);
+  }
+  const char* goSetter() const {
+    return kind == CallKind::readiness
+               ? "pkg/kubelet/status/status_manager.go:SetContainerReadiness"
+               : "pkg/kubelet/status/status_manager.go:SetContainerStartup";
   }
 
   void tell(State& s, const Count& instance, const Bool& value) const {
@@ -66,7 +68,7 @@ struct FlagProbe {
   }
   void announce(State& s) const {
     in(s).unannounced = false;
-    tell(s, cached(s, i).instance, in(s).result == Result::passed);
+    tell(s, cachedEntry(s, i).instance, in(s).result == Result::passed);
   }
   void store(State& s, const Sym<Result>& result) const {
     require(in(s).result != result);
@@ -79,7 +81,7 @@ void addSeedingSteps(const FlagProbe& probe, Steps& steps) {
   const Config& m = probe.m;
   const std::size_t i = probe.i;
   steps.must({probe.name("seed"), actor::prober,
-              probe.text(" has a new container, and resets its result")},
+              probe.text(" has a new container, and resets its result"), goDoProbe},
              [=, &m](State& s) {
                require(probesRun(s, i) && probe.in(s).result == Result::none);
                const Bool kept = m.has(Switch::flagsFollowInstance) ||
@@ -94,7 +96,8 @@ void addSeedingSteps(const FlagProbe& probe, Steps& steps) {
 
   steps.must(
       {probe.name("announce"), actor::syncLoop,
-       about(m, "passes the " + nameOf(probe.kind) + " result of {} to the status manager", i)},
+       about(m, "passes the " + nameOf(probe.kind) + " result of {} to the status manager", i),
+       probe.goSetter()},
       [=](State& s) {
         require(probe.in(s).unannounced);
         probe.announce(s);
@@ -106,9 +109,10 @@ void addReadinessSteps(const Config& m, Steps& steps, std::size_t i) {
   for (const Answer answer : m.pod.containers[i].readiness) {
     const bool passed = passes(m.cluster.kubelet(), answer);
     steps.add(passed || m.pod.containers[i].readiness.size() == 1,
-              {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed))},
+              {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed)),
+               goDoProbe},
               [=, &m](State& s) {
-                require(probesRun(s, i) && cached(s, i).started && (!passed || answers(s, i)));
+                require(probesRun(s, i) && cachedEntry(s, i).started && (!passed || answers(s, i)));
                 (passed ? s.node.containers[i].passedProbe : s.node.containers[i].failedProbe) =
                     true;
                 probe.store(s, passed ? Result::passed : Result::failed);
@@ -116,28 +120,31 @@ void addReadinessSteps(const Config& m, Steps& steps, std::size_t i) {
   }
   addSeedingSteps(probe, steps);
 
-  steps.may({probe.name("late"), actor::syncLoop,
-             about(m, "passes on a readiness result for an earlier run of {}", i)},
-            [=](State& s) {
-              // It changes nothing, as the model's manager shows; an implementation has to agree.
-              require(s.kubelet.probing && cached(s, i).instance == 2);
-              probe.tell(s, 1, !cached(s, i).ready);
-            });
+  steps.may(
+      {probe.name("late"), actor::syncLoop,
+       about(m, "passes on a readiness result for an earlier run of {}", i), probe.goSetter()},
+      [=](State& s) {
+        // It changes nothing, as the model's manager shows; an implementation has to agree.
+        require(s.kubelet.probing && cachedEntry(s, i).instance == 2);
+        probe.tell(s, 1, !cachedEntry(s, i).ready);
+      });
 }
 
 void addStartupSteps(const Config& m, Steps& steps, std::size_t i) {
   const FlagProbe probe{m, i, CallKind::startup};
   for (const Answer answer : m.pod.containers[i].startup) {
     const bool passed = passes(m.cluster.kubelet(), answer);
-    steps.add(passed,
-              {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed))},
-              [=, &m](State& s) {
-                require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && !cached(s, i).started);
-                require(probe.in(s).result.in(Result::none, Result::seeded));
-                if (!passed && m.policy(i) != Policy::Never) spendRestart(m, s);
-                if (!passed) s.node.containers[i].answer = answer;
-                probe.store(s, passed ? Result::passed : Result::failed);
-              });
+    steps.add(
+        passed,
+        {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed)),
+         goDoProbe},
+        [=, &m](State& s) {
+          require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && !cachedEntry(s, i).started);
+          require(probe.in(s).result.in(Result::none, Result::seeded));
+          if (!passed && m.policy(i) != Policy::Never) spendRestart(m, s);
+          if (!passed) s.node.containers[i].answer = answer;
+          probe.store(s, passed ? Result::passed : Result::failed);
+        });
   }
   addSeedingSteps(probe, steps);
 }
@@ -145,16 +152,17 @@ void addStartupSteps(const Config& m, Steps& steps, std::size_t i) {
 void addLivenessSteps(const Config& m, Steps& steps, std::size_t i) {
   for (const Answer answer : m.pod.containers[i].liveness) {
     if (passes(m.cluster.kubelet(), answer)) continue;
-    steps.may({named(m, "probe.liveness-" + nameOf(answer), i), actor::prober,
-               about(m, "finds that the liveness probe of {}" + answerText(answer, false), i)},
-              [=, &m](State& s) {
-                Bool& failed = s.kubelet.containers[i].probes.livenessFailed;
-                require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && cached(s, i).started &&
-                        !failed);
-                if (m.policy(i) != Policy::Never) spendRestart(m, s);
-                failed = true;
-                s.node.containers[i].answer = answer;
-              });
+    steps.may(
+        {named(m, "probe.liveness-" + nameOf(answer), i), actor::prober,
+         about(m, "finds that the liveness probe of {}" + answerText(answer, false), i), goDoProbe},
+        [=, &m](State& s) {
+          Bool& failed = s.kubelet.containers[i].probes.livenessFailed;
+          require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && cachedEntry(s, i).started &&
+                  !failed);
+          if (m.policy(i) != Policy::Never) spendRestart(m, s);
+          failed = true;
+          s.node.containers[i].answer = answer;
+        });
   }
 }
 
@@ -162,11 +170,11 @@ void addGivingUp(const Config& m, Steps& steps, std::size_t i) {
   if (m.pod.policy != Policy::Never) return;
   if (m.role(i) == Role::sidecar && m.has(Switch::sidecarProbesSurvive)) return;
   steps.may({named(m, "probe.give-up", i), actor::prober,
-             about(m, "sees {} terminated in a Never pod, and ends its workers", i)},
+             about(m, "sees {} terminated in a Never pod, and ends its workers", i), goDoProbe},
             [&m, i](State& s) {
-              require(s.kubelet.probing && cached(s, i).terminated());
+              require(s.kubelet.probing && cachedEntry(s, i).terminated());
               if (m.has(Switch::containerRestartRules) && m.role(i) == Role::app)
-                require(!restartsAfter(m, i, cached(s, i).exit));
+                require(!restartsAfter(m, i, cachedEntry(s, i).exit));
               s.kubelet.containers[i].probesEnded = true;
             });
 }
@@ -176,59 +184,6 @@ void addGivingUp(const Config& m, Steps& steps, std::size_t i) {
 bool passes(const Release& release, Answer answer) {
   return answer == Answer::ok ||
          (answer == Answer::redirectToOtherHost && release.has(Switch::localRedirectsOnly));
-}
-
-ContainerProbes probesFor(const State& s, std::size_t i, const Record& record) {
-  ContainerProbes probes;
-  when(record.running() && record.instance == cached(s, i).instance,
-       [&] { probes = s.kubelet.containers[i].probes; });
-  return probes;
-}
-
-ContainerView viewOf(const Config& m, const State& s, std::size_t i, const Record& record) {
-  const auto view = [&](const std::vector<Answer>& declared, const Probe& probe) {
-    Sym<Probed> probed = Probed::noWorker;
-    when(!declared.empty() && s.kubelet.probing && !s.kubelet.containers[i].probesEnded &&
-             record.running(),
-         [&] {
-           probed =
-               pick(probe.result == Result::passed, Probed::passed,
-                    pick(probe.result == Result::failed, Probed::failed,
-                         pick(probe.result == Result::seeded, Probed::seeded, Probed::awaited)));
-         });
-    return probed;
-  };
-  const ContainerShape& shape = m.pod.containers[i];
-  const ContainerProbes probes = probesFor(s, i, record);
-  return {view(shape.readiness, probes.readiness), view(shape.startup, probes.startup),
-          s.kubelet.containers[i].startBlocked};
-}
-
-void forgetOldResults(const Status& before, State& s) {
-  for (std::size_t i = 0; i < s.kubelet.containers.size(); ++i) {
-    const ContainerStatus& old = before.containers[i];
-    when(cached(s, i).state != old.state || cached(s, i).instance != old.instance,
-         [&] { ir::clear(s.kubelet.containers[i].probes); });
-  }
-}
-
-void beginProbing(const Config& m, State& s) {
-  // It looks at the app containers first, and gives up at the first worker that exists.
-  Bool gaveUp = false;
-  for (const Role role : {Role::app, Role::sidecar}) {
-    for (const std::size_t i : m.inRole(role)) {
-      if (!hasProbes(m.pod.containers[i])) continue;
-      Bool& ended = s.kubelet.containers[i].probesEnded;
-      gaveUp = gaveUp || (s.kubelet.probing && !ended);
-      ended = ended && gaveUp;
-    }
-  }
-  s.kubelet.probing = true;
-}
-
-void endProbing(State& s) {
-  s.kubelet.probing = false;
-  for (ContainerMemory& container : s.kubelet.containers) ir::clear(container.probes);
 }
 
 void addProbeSteps(const Config& m, Steps& steps) {
@@ -243,13 +198,13 @@ void addProbeSteps(const Config& m, Steps& steps) {
     if (hasProbes(shape)) addGivingUp(m, steps, i);
     setsFlags = setsFlags || !shape.startup.empty() || !shape.readiness.empty();
   }
-  steps.may({"probe.exit", actor::prober, "sees a terminal phase, and ends its workers"},
+  steps.may({"probe.exit", actor::prober, "sees a terminal phase, and ends its workers", goDoProbe},
             [=](State& s) {
               require(setsFlags && s.kubelet.probing && s.manager.cache.status.terminal() &&
                       s.node.runtime.anyRunning());
               // Only a report that is still to come can show it.
               require(s.kubelet.worker.round.in(Round::idle, Round::taken));
-              endProbing(s);
+              probeManager::removePod(s);
             });
 }
 

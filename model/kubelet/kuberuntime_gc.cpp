@@ -1,34 +1,20 @@
-// How the kubelet removes the records of containers that have ended.
-#include "model/steps.hpp"
+// kuberuntime/kuberuntime_gc.go and pod_container_deletor.go: how the records of containers that
+// have ended are removed.
+#include "model/kubelet/kuberuntime.hpp"
+#include "model/kubelet/pod_workers.hpp"
+#include "model/node/losses.hpp"
+#include "model/node/runtime.hpp"
 
 namespace podproof::model {
 namespace {
 
-Bool evicted(const State& s) {
-  return s.kubelet.worker.evicted || s.kubelet.informer.pod.reason == Reason::Evicted;
-}
-
-/// Whether the records of all exited containers may go, the newest too.
-Bool removesAllRecords(const Config& m, const State& s) {
-  const Worker& worker = s.kubelet.worker;
-  const Informer& informer = s.kubelet.informer;
-
-  if (m.has(Switch::workerStages)) {
-    const Bool stopped = worker.stage.in(Stage::terminated, Stage::finished);
-    return (evicted(s) && implies(m.has(Switch::recordsKeptUntilStopped), stopped)) ||
-           (worker.deleted && stopped);
-  }
-  const Bool looksQuiet = quiet(m, kubeletsStatus(s)) || allOf(m.apps(), [&](std::size_t i) {
-                            return !s.node.runtime.containers[i].running();
-                          });
-  return evicted(s) || informer.known == Known::removed ||
-         (m.has(Switch::deleteWaitsForContainers) && informer.pod.deleted && looksQuiet);
-}
+constexpr const char* goEvictContainers =
+    "pkg/kubelet/kuberuntime/kuberuntime_gc.go:evictContainers";
 
 Bool isRemovable(const Config& m, const State& s, std::size_t i) {
   const Record& record = s.node.runtime.containers[i];
   // An instance that is being started is too young for the garbage collector.
-  return record.exists() && !record.running() && removesAllRecords(m, s) &&
+  return record.exists() && !record.running() && shouldPodContentBeRemoved(m, s) &&
          s.kubelet.worker.plan.containers[i].start != Starting::launch;
 }
 
@@ -44,7 +30,7 @@ Count preceding(const Count& count, int first, int last, int beforeFirst) {
 
 void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
   steps.may({named(m, "kubelet.prune", i), actor::kubelet,
-             about(m, "removes the record of an earlier run of {}", i)},
+             about(m, "removes the record of an earlier run of {}", i), goEvictContainers},
             [i](State& s) {
               Record& record = s.node.runtime.containers[i];
               // The garbage collector keeps the newest record that does not run. It can have chosen
@@ -55,13 +41,14 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
             });
 
   steps.may({named(m, "kubelet.remove-newest", i), actor::kubelet,
-             about(m, "removes the newest record of {}, which uncovers an earlier run", i)},
+             about(m, "removes the newest record of {}, which uncovers an earlier run", i),
+             "pkg/kubelet/pod_container_deletor.go:deleteContainersInPod"},
             [&m, i](State& s) {
               Record& record = s.node.runtime.containers[i];
               require(!m.has(Switch::recordsKeptUntilStopped) && isRemovable(m, s, i) &&
                       record.previous != Exit::none);
               s.node.containers[i].logged = record.restarts;
-              noteLoss(s, i, evicted(s));
+              noteLoss(s, i, isEvicted(s));
               const Bool neverRan = record.previous == Exit::invented;
               record.state = pick(neverRan, Recorded::created, Recorded::exited);
               record.exit = pick(neverRan, Exit::none, record.previous);
@@ -70,14 +57,14 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
               record.instance = preceding(record.instance, 1, m.countLimit(), lastInstance(m));
             });
 
-  steps.must(
-      {named(m, "kubelet.remove", i), actor::kubelet, about(m, "removes the records of {}", i)},
-      [&m, i](State& s) {
-        require(isRemovable(m, s, i));
-        ir::clear(s.node.runtime.containers[i]);
-        s.node.containers[i].logged = 0;
-        noteLoss(s, i, evicted(s));
-      });
+  steps.must({named(m, "kubelet.remove", i), actor::kubelet,
+              about(m, "removes the records of {}", i), goEvictContainers},
+             [&m, i](State& s) {
+               require(isRemovable(m, s, i));
+               ir::clear(s.node.runtime.containers[i]);
+               s.node.containers[i].logged = 0;
+               noteLoss(s, i, isEvicted(s));
+             });
 }
 
 }  // namespace podproof::model

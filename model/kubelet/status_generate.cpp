@@ -1,0 +1,28 @@
+#include "model/kubelet/status_generate.hpp"
+
+namespace podproof::model {
+
+Sym<Condition> generatePodInitializedCondition(const Config& m, const Status& status) {
+  const Bool initsDone = allOf(m.inits(), [&](std::size_t i) {
+    return m.role(i) == Role::sidecar ? status.containers[i].started : status.containers[i].ready;
+  });
+  const Bool appRan = anyOf(m.apps(), [&](std::size_t i) {
+    return status.containers[i].running() || status.containers[i].terminated();
+  });
+  return condition(initsDone || status.phase == Phase::Succeeded ||
+                   (m.has(Switch::sidecars) && appRan));
+}
+
+void updateReadiness(const Config& m, Status& status) {
+  const Bool serving = allOf(m.all(), [&](std::size_t i) {
+    return m.role(i) == Role::init || status.containers[i].ready;
+  });
+  const Bool over =
+      m.has(Switch::terminalNotReady) ? status.terminal() : status.phase == Phase::Succeeded;
+  const bool gated = m.has(Switch::containersReadyAndGates);
+  status.unready = pick(over, unreadyIn(status.phase), Unready::ordinary);
+  if (gated) status.containersReady = condition(serving && !over);
+  status.ready = condition(serving && !over && implies(gated && m.pod.readinessGate, status.gate));
+}
+
+}  // namespace podproof::model
