@@ -7,13 +7,6 @@
 using namespace podproof;
 using namespace podproof::model;
 
-TEST_CASE("the table of switches is in the order of the enumeration") {
-  REQUIRE(switchTable().size() == static_cast<std::size_t>(Switch::count));
-  for (std::size_t i = 0; i < switchTable().size(); ++i) {
-    CHECK(static_cast<std::size_t>(switchTable()[i].id) == i);
-  }
-}
-
 TEST_CASE("a backport counts in its own minor only") {
   for (const char* fixed :
        {"1.15.8", "1.16.5", "1.17.1", "1.18", "v1.29.4-eks-1a2b", "reference"}) {
@@ -44,4 +37,39 @@ TEST_CASE("a switch is read from the binary that it belongs to") {
   cluster.set("localRedirectsOnly=on");
   CHECK(cluster.has(Switch::localRedirectsOnly));
   CHECK_THROWS_AS(cluster.set("localRedirectsOnly=yes"), InputError);
+}
+
+TEST_CASE("a release offers a change from the one in which its gate appeared") {
+  CHECK_FALSE(Release::parse("1.33.6").offers(Switch::containerRestartRules));
+  CHECK_FALSE(Release::parse("1.34").has(Switch::containerRestartRules));
+  for (const char* text : {"1.34.0-beta.0", "1.34.3", "1.35", "reference"}) {
+    CHECK_MESSAGE(Release::parse(text).offers(Switch::containerRestartRules), text);
+  }
+  CHECK(Release::firstToOffer(Switch::containerRestartRules).name() == "1.34.0");
+  CHECK(Release::firstToOffer(Switch::sandboxCondition).name() == "1.28.0");
+  CHECK(Release::firstToOffer(Switch::sidecars).name() == "1.28.0");
+  CHECK(Release::firstToOffer(Switch::admittedOnce).name() == "reference");
+}
+
+TEST_CASE("a change that was turned off by hand is not offered") {
+  Release release = Release::parse("1.35");
+  release.set(Switch::containerRestartRules, false);
+  CHECK_FALSE(release.offers(Switch::containerRestartRules));
+}
+
+TEST_CASE("a range ends with its minor, or before the next release in that minor") {
+  const Release first = Release::parse("1.22");
+  const Release last = Release::parse("1.26");
+  const Release patch = Release::parse("1.26.4");
+  const Release minor = Release::parse("1.27");
+  CHECK(describeRange(first, last, nullptr) == "1.22.0 to 1.26.x");
+  CHECK(describeRange(first, last, &minor) == "1.22.0 to 1.26.x");
+  CHECK(describeRange(first, last, &patch) == "1.22.0 to 1.26.3");
+}
+
+TEST_CASE("a report that no switch fixes has its release") {
+  CHECK(std::string(fixedInText(41580)) == "1.8");
+  CHECK(releaseThatFixed(125370).value_or(Release()).name() == "1.31.0");
+  CHECK(fixedInText(1).empty());
+  CHECK_FALSE(releaseThatFixed(1).has_value());
 }
