@@ -11,7 +11,7 @@ struct FormerName {
 };
 
 // clang-format off
-constexpr FormerName formerNames[] = {  // NOLINT(modernize-avoid-c-arrays)
+constexpr FormerName formerNames[] = {
   // Renamed or moved.
   {"pkg/kubelet/kubelet.go:SyncPod", 27,
    "pkg/kubelet/kubelet.go:syncPod"},

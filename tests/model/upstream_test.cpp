@@ -73,10 +73,6 @@ bool declares(std::string_view line, const std::string& function) {
   return line.starts_with(function + "(");
 }
 
-const char* environment(const char* name) {
-  return std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-}
-
 }  // namespace
 
 TEST_CASE("a step names a Go function exactly if it is Kubernetes code") {
@@ -118,9 +114,9 @@ TEST_CASE("of several former names, a release has the one that was current then"
 }
 
 TEST_CASE("every Go function that a step names is in a checkout of that release" *
-          doctest::skip(environment("PODPROOF_K8S_DIR") == nullptr)) {
-  const char* checkout = environment("PODPROOF_K8S_DIR");
-  const char* release = environment("PODPROOF_K8S_RELEASE");
+          doctest::skip(std::getenv("PODPROOF_K8S_DIR") == nullptr)) {
+  const char* checkout = std::getenv("PODPROOF_K8S_DIR");
+  const char* release = std::getenv("PODPROOF_K8S_RELEASE");
   if (checkout == nullptr || release == nullptr) {
     FAIL("set both PODPROOF_K8S_DIR and PODPROOF_K8S_RELEASE");
     return;
