@@ -9,19 +9,6 @@
 
 namespace podproof::model {
 
-void ContainerShape::addRestartRule(const std::vector<int>& codes, bool negated) {
-  const auto add = [&](Exit exit, bool named) {
-    if (named && std::ranges::count(restartOn, exit) == 0) restartOn.push_back(exit);
-  };
-  for (const auto& [exit, code] : {std::pair{Exit::success, 0},
-                                   {Exit::lost, 137},
-                                   {Exit::rebooted, 255},
-                                   {Exit::startError, 128}}) {
-    add(exit, (std::ranges::count(codes, code) > 0) != negated);
-  }
-  add(Exit::retryable, negated || std::ranges::any_of(codes, [](int code) { return code != 0; }));
-}
-
 std::string PodShape::describe() const {
   std::vector<std::string> parts;
   for (const ContainerShape& container : containers) {

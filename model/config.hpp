@@ -39,10 +39,6 @@ struct ContainerShape {
   std::vector<Answer> startup;
   /// The exits that its restartPolicyRules answer with a restart, whatever its policy says.
   std::vector<Exit> restartOn;
-
-  /// Adds a rule with the action Restart: for the exit codes in `codes`, or with `negated` for all
-  /// others.
-  void addRestartRule(const std::vector<int>& codes, bool negated);
 };
 
 /// A larger pod is refused: a container's index must be one of the model's values.

@@ -12,59 +12,13 @@
 #include "model/kubelet/pod_workers.hpp"
 #include "model/kubelet/prober.hpp"
 #include "model/kubelet/status_manager_steps.hpp"
-#include "model/names.hpp"
 #include "model/node/losses.hpp"
 #include "model/node/power.hpp"
 #include "model/node/runtime.hpp"
+#include "model/variables.hpp"
 
 namespace podproof::model {
 namespace {
-
-/// Makes a variable of each term in a state, named by its path.
-class Declarer {
- public:
-  Declarer(const Config& config, ir::System& system) : config_(config), system_(system) {}
-
-  template <class T>
-  void declare(Sym<T>& term, const std::string& name) {
-    ir::Variable variable{name};
-    if constexpr (std::is_same_v<T, bool>) {
-      variable.labels = {"false", "true"};
-    } else if constexpr (std::is_enum_v<T>) {
-      variable.labels = namesOf<T>();
-    }
-    // The passes narrow a count to the values that it takes.
-    variable.size =
-        variable.labels.empty() ? ir::valueLimit : static_cast<unsigned>(variable.labels.size());
-    const ir::ValueSet values = ~ir::ValueSet{0} >> (ir::valueLimit - variable.size);
-    term = Sym<T>(ir::Term(system_.expressions.variable(
-        static_cast<std::uint32_t>(system_.variables.size()), values)));
-    system_.variables.push_back(std::move(variable));
-  }
-
-  void declare(std::vector<Count>& byFault, const std::string& name) {
-    for (const FaultInfo& fault : faultTable()) {
-      declare(byFault[static_cast<std::size_t>(fault.id)], name + "." + std::string(fault.name));
-    }
-  }
-
-  template <class Item>
-  void declare(std::vector<Item>& byContainer, const std::string& name) {
-    for (const std::size_t i : config_.all()) declare(byContainer[i], named(config_, name, i));
-  }
-
-  template <class Item>
-  void declare(Item& record, const std::string& name) {
-    const std::vector<std::string> names = split(Item::fieldNames, ',');
-    std::size_t next = 0;
-    record.eachField(
-        [&](auto& field) { declare(field, (name.empty() ? "" : name + ".") + names[next++]); });
-  }
-
- private:
-  const Config& config_;
-  ir::System& system_;
-};
 
 void addContainerSteps(const Config& m, Steps& steps) {
   for (const std::size_t i : m.all()) {
@@ -115,7 +69,12 @@ State apply(const Config& m, const Step& step, const State& before) {
 Model::Model(Config config, const Mutation& mutate)
     : config_(std::move(config)), before_(config_.pod.containers.size()) {
   const ir::Tracing declaring(system_.expressions);
-  Declarer(config_, system_).declare(before_, "");
+  eachVariable(config_, before_, "", [&](ir::Term& term, ir::Variable variable) {
+    const ir::ValueSet values = ~ir::ValueSet{0} >> (ir::valueLimit - variable.size);
+    term = ir::Term(
+        system_.expressions.variable(static_cast<std::uint32_t>(system_.variables.size()), values));
+    system_.variables.push_back(std::move(variable));
+  });
   system_.variables[system_.expressions[before_.api.finalizer.id()].a].initial =
       config_.pod.finalizer ? 1 : 0;
   const std::vector<ir::NodeId> variables = ir::flatten(before_);

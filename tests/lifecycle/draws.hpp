@@ -43,7 +43,7 @@ class Draw {
       case 3: pod.readinessGate = true; return false;
       case 4: pod.isStatic = true; return false;
       case 5: pod.owner = oneIn(2) ? Owner::DaemonSet : Owner::ReplicaSet; return false;
-      case 6: app.addRestartRule({42}, false); return false;
+      case 6: app.restartOn = {model::Exit::retryable}; return false;
       case 7: other.role = Role::init; break;
       case 8: other.role = Role::sidecar; break;
       case 9: break;

@@ -19,7 +19,7 @@ namespace {
 std::vector<PodShape> pods() {
   ContainerShape probed{"app"};
   probed.readiness = probed.liveness = probed.startup = {Answer::ok, Answer::error};
-  probed.addRestartRule({42}, false);
+  probed.restartOn = {Exit::retryable};
   return {
       {.policy = Policy::Never,
        .containers = {probed},

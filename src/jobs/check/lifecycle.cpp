@@ -17,7 +17,8 @@ Api visible(const Api& api, Detail detail) {
   when(api.present(), [&] {
     view.status.phase = api.status.phase;
     if (detail == Detail::ready)
-      view.status.ready = pick(api.status.isReady(), Condition::True, Condition::absent);
+      view.status.ready =
+          pick(api.status.isReady(), model::Condition::True, model::Condition::absent);
     if (detail == Detail::full) view.status = api.status;
   });
   return view;

@@ -10,7 +10,7 @@ using namespace model;
 
 void keepStates(const Status& from, Status& to) {
   for (std::size_t i = 0; i < from.containers.size(); ++i) {
-    const ContainerStatus& entry = from.containers[i];
+    const model::ContainerStatus& entry = from.containers[i];
     to.containers[i].state = pick(entry.waiting(), Shown::creating, entry.state);
     to.containers[i].exit = entry.exit;
     to.containers[i].started = entry.running();
@@ -27,24 +27,24 @@ void keepHistory(const Status& from, Status& to) {
 
 void keepAll(const Status& from, Status& to) {
   to = from;
-  for (ContainerStatus& entry : to.containers) entry.instance = 0;
+  for (model::ContainerStatus& entry : to.containers) entry.instance = 0;
 }
 
 /// The fields that a story has no words for, or names only when they are unusual.
 std::vector<std::string> quietFields(const Config& m, const Status& status, bool whole) {
   std::vector<std::string> words;
-  const auto add = [&](const std::string& name, const Sym<Condition>& condition) {
-    if (condition.value() != Condition::absent)
+  const auto add = [&](const std::string& name, const Sym<model::Condition>& condition) {
+    if (condition.value() != model::Condition::absent)
       words.push_back(name + "=" + nameOf(condition.value()));
   };
   add("PodReadyToStartContainers", status.sandboxReady);
-  if (status.initialized.value() == Condition::True) add("Initialized", status.initialized);
+  if (status.initialized.value() == model::Condition::True) add("Initialized", status.initialized);
   add("ContainersReady", status.containersReady);
   if (status.unready.value() != Unready::ordinary)
     words.push_back("reason " + nameOf(status.unready.value()));
   if (status.hasStartTime.value()) words.emplace_back("startTime set");
   for (const std::size_t i : m.all()) {
-    const ContainerStatus& entry = status.containers[i];
+    const model::ContainerStatus& entry = status.containers[i];
     const std::string& name = m.pod.containers[i].name;
     if (entry.ready.value() && m.role(i) == Role::init) words.push_back(name + " ready");
     if (whole && (entry.started && !entry.running()).value()) words.push_back(name + " started");
@@ -105,7 +105,7 @@ Api apiOf(const Config& m, const Label& label) {
 std::string describe(const Config& m, const View& view, const Label& label) {
   Api api = apiOf(m, label);
   const std::vector<std::string> quiet = quietFields(m, api.status, &view == &viewTable().back());
-  api.status.containersReady = Condition::absent;
+  api.status.containersReady = model::Condition::absent;
   return bridge::describeApi(m, api) + (quiet.empty() ? "" : " [" + join(quiet, ", ") + "]");
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 
+#include "kube/event.hpp"
 #include "report/audit/report.hpp"
 
 namespace podproof::html {
