@@ -74,6 +74,13 @@ std::string propertyList(Standing standing, const spec::Specification& found) {
   return text;
 }
 
+/// A scenario that is named after a report leads to it.
+std::string linked(const std::string& name) {
+  if (!name.starts_with("k8s-")) return code(name);
+  return fmt::format("[{}](https://github.com/kubernetes/kubernetes/issues/{})", code(name),
+                     name.substr(4));
+}
+
 std::string scenarioList() {
   std::string text = heading({"Scenario", "What happens", "Breaks", "Violated on", "Holds on"});
   for (const scenario::Scenario& scenario : scenario::builtInScenarios()) {
@@ -88,7 +95,7 @@ std::string scenarioList() {
     Row properties(scenario.properties.size());
     std::ranges::transform(scenario.properties, properties.begin(), code);
     if (!violated.empty()) {
-      text += line({code(scenario.name), scenario.about, join(properties, ", "),
+      text += line({linked(scenario.name), scenario.about, join(properties, ", "),
                     join(violated, ", "), join(holds, ", ")});
     }
   }

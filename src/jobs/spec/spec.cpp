@@ -189,6 +189,8 @@ std::string fingerprints() {
     for (const Release& release : group) text += release.name();
     text += fingerprintsOf(matrixJobs(), Cluster(group.front().name()));
   }
+  for (const scenario::Scenario* scenario : knownViolations())
+    text += fingerprintsOf(jobsOf(*scenario, scenario->properties), jobs.front().config.cluster);
   return text;
 }
 
