@@ -1,6 +1,6 @@
 find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 
-podproof_room(kube USES support)
+podproof_room(kube USES support fields yaml)
 target_link_libraries(podproof_kube PRIVATE
-  simdjson::simdjson ZLIB::ZLIB yaml-cpp nlohmann_json::nlohmann_json)
+  simdjson::simdjson ZLIB::ZLIB nlohmann_json::nlohmann_json)

@@ -58,23 +58,27 @@ const char* Documents::parse(std::string_view json) {
   return error == simdjson::SUCCESS ? nullptr : simdjson::error_message(error);
 }
 
-bool Documents::hasItems() const { return Field(parser_->root).find("items").has_value(); }
+bool Documents::hasItems() const {
+  return Field(TapeCursor(parser_->root)).find("items").has_value();
+}
 
 void Documents::deliver(std::uint64_t line, EventType type) {
   file_.line = line;
-  dispatch(Field(parser_->root), type);
+  dispatch(Field(TapeCursor(parser_->root)), type);
 }
 
 void Documents::dispatch(const Field& document, EventType type) {
   const auto each = [&](const Field& list, EventType itemType) {
-    list.forEachElement([&](const Field& item) { dispatch(item, itemType); });
+    list.forEachItem([&](const Field& item) {
+      if (item.present()) dispatch(item, itemType);
+    });
   };
-  if (document.isArray()) return each(document, type);
+  if (document.isList()) return each(document, type);
   if (const auto object = document.find("object")) {
     if (const auto watchType = document.find("type")) return readWatchEvent(*watchType, *object);
     return dispatch(*object, type);
   }
-  if (const auto items = document.find("items"); items && items->isArray()) {
+  if (const auto items = document.find("items"); items && items->isList()) {
     return each(*items, EventType::listed);
   }
   if (document.find("verb")) return readAuditEntry(document);
@@ -82,7 +86,7 @@ void Documents::dispatch(const Field& document, EventType type) {
 }
 
 void Documents::readWatchEvent(const Field& type, const Field& object) {
-  const std::string name = type.isObject() || type.isArray() ? "" : type.text();
+  const std::string name = type.isMap() || type.isList() ? "" : type.text();
   Event event;
   if (name == "ADDED") {
     event.type = EventType::added;
@@ -102,7 +106,7 @@ void Documents::readWatchEvent(const Field& type, const Field& object) {
                                    "DELETED, BOOKMARK, ERROR",
                                    printable(name.substr(0, 60))));
   }
-  if (!object.isObject()) refuse(file_.line, "the `object` of this watch event is not an object");
+  if (!object.isMap()) refuse(file_.line, "the `object` of this watch event is not an object");
   if (decode(object, event)) {
     emit(event);
   } else if (file_.truncation.empty()) {
@@ -123,11 +127,13 @@ void Documents::readAuditEntry(const Field& entry) {
     Event event;
     if (!decode(object, event)) return;
     event.type = typeOfResponse(entry.textOf("verb"), event);
-    event.writtenAt = parseTime(entry.textOf("stageTimestamp")).value_or(event.writtenAt);
+    if (const auto stamp = fields::parseTime(entry.textOf("stageTimestamp"), true)) {
+      event.writtenAt = timeOf(*stamp);
+    }
     if (isNews(event)) emit(event);
   };
-  if (const auto items = response->find("items"); items && items->isArray()) {
-    items->forEachElement(read);
+  if (const auto items = response->find("items"); items && items->isList()) {
+    items->forEachItem(read);
   } else {
     read(*response);
   }

@@ -7,10 +7,14 @@
 #include <vector>
 
 #include "kube/reader.hpp"
+#include "support/fields/field.hpp"
 
 namespace podproof::kube {
 
-class Field;
+// Declared ahead, to keep simdjson.h out.
+struct StreamInput;
+class TapeCursor;
+using Field = fields::Field<StreamInput, TapeCursor>;
 
 /// Finds the pods in JSON documents (watch events, Lists, audit log entries, bare pods), numbers
 /// them and hands them on. It also keeps the place for messages.

@@ -1,20 +1,14 @@
 #include "kube/event.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
+
+#include "support/fields/time.hpp"
 
 namespace podproof::kube {
 
-std::string_view nameOf(Phase phase) {
-  constexpr std::array<std::string_view, 6> names{"",          "Pending", "Running",
-                                                  "Succeeded", "Failed",  "Unknown"};
-  return names[static_cast<std::size_t>(phase)];
-}
-
-std::string_view nameOf(RestartPolicy policy) {
-  constexpr std::array<std::string_view, 3> names{"Always", "OnFailure", "Never"};
-  return names[static_cast<std::size_t>(policy)];
+std::string formatTime(Time time) {
+  return fields::printTime(fields::Time(std::chrono::seconds(time)));
 }
 
 bool RestartRule::matches(int exitCode) const {

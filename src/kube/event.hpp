@@ -1,5 +1,9 @@
+// The fields of a Pod that podproof reads. To read another, add a member and a line in the
+// `eachField` below it. A member is a string, an int, a bool, a Time (as any int64_t is), a struct
+// with `eachField`, or an optional or a vector of one of these.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -24,17 +28,38 @@ enum class Phase : std::uint8_t { none, pending, running, succeeded, failed, unk
 enum class RestartPolicy : std::uint8_t { always, onFailure, never };
 enum class StateKind : std::uint8_t { none, waiting, running, terminated };
 
-/// As the API spells them. `Phase::none` is empty.
-std::string_view nameOf(Phase phase);
-std::string_view nameOf(RestartPolicy policy);
+// As the API spells them.
+constexpr std::array<std::string_view, 6> phaseNames{"",          "Pending", "Running",
+                                                     "Succeeded", "Failed",  "Unknown"};
+constexpr std::array<std::string_view, 3> policyNames{"Always", "OnFailure", "Never"};
+
+inline std::string_view nameOf(Phase phase) { return phaseNames[static_cast<std::size_t>(phase)]; }
+inline std::string_view nameOf(RestartPolicy policy) {
+  return policyNames[static_cast<std::size_t>(policy)];
+}
 
 inline bool isTerminal(Phase phase) { return phase == Phase::succeeded || phase == Phase::failed; }
+
+/// An object in the JSON whose fields are members of the struct around it.
+template <class EachField>
+struct Nested {
+  EachField eachField;
+};
+template <class EachField>
+Nested(EachField) -> Nested<EachField>;
 
 struct Probe {
   int initialDelaySeconds = 0;
   int periodSeconds = 10;
   int timeoutSeconds = 1;
   int failureThreshold = 3;
+
+  void eachField(auto visit) {
+    visit("initialDelaySeconds", initialDelaySeconds);
+    visit("periodSeconds", periodSeconds);
+    visit("timeoutSeconds", timeoutSeconds);
+    visit("failureThreshold", failureThreshold);
+  }
 };
 
 struct RestartRule {
@@ -54,6 +79,17 @@ struct Resources {
   std::string memoryRequest;
   std::string memoryLimit;
 
+  void eachField(auto visit) {
+    visit("requests", Nested{[this](auto inner) {
+            inner("cpu", cpuRequest);
+            inner("memory", memoryRequest);
+          }});
+    visit("limits", Nested{[this](auto inner) {
+            inner("cpu", cpuLimit);
+            inner("memory", memoryLimit);
+          }});
+  }
+
   bool operator==(const Resources&) const = default;
 };
 
@@ -68,6 +104,17 @@ struct Container {
   std::optional<Probe> readinessProbe;
   std::optional<Probe> livenessProbe;
   Resources resources;
+
+  void eachField(auto visit) {
+    visit("name", name);
+    visit("image", image);
+    visit("restartPolicy", restartPolicy);
+    visit("restartPolicyRules", restartRules);
+    visit("startupProbe", startupProbe);
+    visit("readinessProbe", readinessProbe);
+    visit("livenessProbe", livenessProbe);
+    visit("resources", resources);
+  }
 };
 
 struct ContainerState {
@@ -78,6 +125,15 @@ struct ContainerState {
   std::string containerID;
   Time startedAt = 0;
   Time finishedAt = 0;
+
+  /// Those below `waiting`, `running` or `terminated`.
+  void eachField(auto visit) {
+    visit("exitCode", exitCode);
+    visit("reason", reason);
+    visit("containerID", containerID);
+    visit("startedAt", startedAt);
+    visit("finishedAt", finishedAt);
+  }
 };
 
 struct ContainerStatus {
@@ -90,6 +146,17 @@ struct ContainerStatus {
   /// Absent before 1.16.
   std::optional<bool> started;
   Resources resources;
+
+  void eachField(auto visit) {
+    visit("name", name);
+    visit("state", state);
+    visit("lastState", lastState);
+    visit("containerID", containerID);
+    visit("restartCount", restartCount);
+    visit("ready", ready);
+    visit("started", started);
+    visit("resources", resources);
+  }
 };
 
 struct Condition {
@@ -98,6 +165,12 @@ struct Condition {
   bool isTrue = false;
   std::string reason;
   Time lastTransitionTime = 0;
+
+  void eachField(auto visit) {
+    visit("type", type);
+    visit("reason", reason);
+    visit("lastTransitionTime", lastTransitionTime);
+  }
 };
 
 /// One version of one pod.
@@ -123,6 +196,17 @@ struct Event {
   /// The manager in managedFields that wrote the status last.
   std::string statusWriter;
 
+  void eachMetadataField(auto visit) {
+    visit("uid", uid);
+    visit("namespace", namespaceName);
+    visit("name", name);
+    visit("resourceVersion", resourceVersion);
+    visit("creationTimestamp", creationTimestamp);
+    visit("deletionTimestamp", deletionTimestamp);
+    visit("deletionGracePeriodSeconds", deletionGracePeriodSeconds);
+    visit("finalizers", finalizers);
+  }
+
   std::string nodeName;
   RestartPolicy restartPolicy = RestartPolicy::always;
   std::optional<int> activeDeadlineSeconds;
@@ -134,6 +218,16 @@ struct Event {
   /// Those of the pod as a whole.
   Resources resources;
 
+  void eachSpecField(auto visit) {
+    visit("nodeName", nodeName);
+    visit("restartPolicy", restartPolicy);
+    visit("activeDeadlineSeconds", activeDeadlineSeconds);
+    visit("terminationGracePeriodSeconds", terminationGracePeriodSeconds);
+    visit("initContainers", initContainers);
+    visit("containers", containers);
+    visit("resources", resources);
+  }
+
   Phase phase = Phase::none;
   std::string reason;
   std::string podIP;
@@ -143,6 +237,17 @@ struct Event {
   std::vector<Condition> conditions;
   std::vector<ContainerStatus> initContainerStatuses;
   std::vector<ContainerStatus> containerStatuses;
+
+  void eachStatusField(auto visit) {
+    visit("phase", phase);
+    visit("reason", reason);
+    visit("podIP", podIP);
+    visit("resize", resize);
+    visit("startTime", startTime);
+    visit("conditions", conditions);
+    visit("initContainerStatuses", initContainerStatuses);
+    visit("containerStatuses", containerStatuses);
+  }
 
   /// Null if the pod has no such condition.
   const Condition* condition(std::string_view conditionType) const;

@@ -1,86 +1,62 @@
+// Fields of the streams, read straight from simdjson's tape.
 #pragma once
 
 #include <simdjson.h>
 
-#include <cstring>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "kube/time.hpp"
+#include "kube/document.hpp"
+#include "kube/event.hpp"
 
 namespace podproof::kube {
 
-/// A JSON value that knows its path, for error messages. Null counts as absent. Scalars convert
-/// between types, because YAML arrives with every scalar as a string.
-class Field {
+/// Like `fields::Cursor`, but it allocates nothing: it must not outlive the one that it came from.
+class TapeCursor {
  public:
-  explicit Field(simdjson::dom::element value, std::string_view key = {},
-                 const Field* parent = nullptr)
+  explicit TapeCursor(std::optional<simdjson::dom::element> value, std::string_view key = {},
+                      const TapeCursor* parent = nullptr)
       : value_(value), key_(key), parent_(parent) {}
 
-  /// Comparing a known number of bytes needs no call; this runs a thousand times for each event.
-  bool is(std::string_view key) const {
-    return key_.size() == key.size() && std::memcmp(key_.data(), key.data(), key.size()) == 0;
+  bool is(fields::Kind kind) const {
+    using enum fields::Kind;
+    if (!value_) return kind == null;
+    return kind == null      ? value_->is_null()
+           : kind == string  ? value_->is_string()
+           : kind == map     ? value_->is_object()
+           : kind == list    ? value_->is_array()
+           : kind == boolean ? value_->is_bool()
+                             : value_->is_number();
   }
-  bool isObject() const { return value_.is_object(); }
-  bool isArray() const { return value_.is_array(); }
-
-  /// Empty if the member is absent, or if this is no object. It must not outlive this field.
-  std::optional<Field> find(std::string_view key) const;
-  /// Empty unless the member is a string.
-  std::string_view textOf(std::string_view key) const;
-
-  /// These throw InputError for a value of another kind.
-  std::string text() const {
-    std::string_view string;
-    return value_.get(string) == simdjson::SUCCESS ? std::string(string) : scalarAsText();
-  }
-  int integer() const;
-  bool boolean() const;
-  Time time() const;
+  std::string_view string() const { return value_->get_string().value_unsafe(); }
+  std::string literal() const;
+  std::size_t size() const { return value_->get_array().value_unsafe().size(); }
+  TapeCursor member(std::string_view key) const;
+  std::string place() const;
 
   template <class Visit>
-  void forEachMember(Visit visit) const {
-    simdjson::dom::object members;
-    if (value_.get(members) != simdjson::SUCCESS) refuse("an object");
-    for (const auto [key, value] : members) {
-      if (!value.is_null()) visit(Field(value, key, this));
-    }
+  void eachMember(Visit visit) const {
+    const simdjson::dom::object members = value_->get_object().value_unsafe();
+    for (const auto [key, value] : members) visit(key, TapeCursor(value, key, this));
   }
-
   template <class Visit>
-  void forEachElement(Visit visit) const {
-    simdjson::dom::array elements;
-    if (value_.get(elements) != simdjson::SUCCESS) refuse("a list");
-    for (const simdjson::dom::element value : elements) {
-      if (!value.is_null()) visit(Field(value, "[]", this));
-    }
+  void eachItem(Visit visit) const {
+    const simdjson::dom::array items = value_->get_array().value_unsafe();
+    for (const simdjson::dom::element value : items) visit(TapeCursor(value, "[]", this));
   }
-
-  /// Replaces `entries` by the elements, each filled in by `decode`.
-  template <class Entry, class Decode>
-  void readList(std::vector<Entry>& entries, Decode decode) const {
-    entries.clear();
-    entries.reserve(checkedSize());
-    forEachElement([&](const Field& element) { decode(element, entries.emplace_back()); });
-  }
-
-  /// Throws "<path>: expected <expected>, found <this value>".
-  [[noreturn]] void refuse(std::string_view expected) const;
 
  private:
-  std::string scalarAsText() const;
-  std::string path() const;
-  std::size_t checkedSize() const;
-
-  simdjson::dom::element value_;
+  std::optional<simdjson::dom::element> value_;
   std::string_view key_;
-  const Field* parent_;
+  const TapeCursor* parent_;
 };
 
-struct Event;
+/// Looking for repeated keys would cost a second pass over each object.
+struct StreamInput : UserInput {
+  static constexpr bool refusesRepeatedKeys = false;
+};
+
+using Field = fields::Field<StreamInput, TapeCursor>;
+
+/// Go's zero time, in the year 1, also means "not given".
+inline Time timeOf(fields::Time time) { return std::max<Time>(0, time.time_since_epoch().count()); }
 
 /// Fills in what a Pod object says. Throws InputError.
 void decodePod(const Field& pod, Event& event);

@@ -10,8 +10,8 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 constexpr std::size_t jsonDocumentBytes = 64 * mebibyte;
 /// Smaller, because yaml-cpp is a hundred times slower than simdjson.
 constexpr std::size_t yamlDocumentBytes = 4 * mebibyte;
-/// All that the anchors and aliases of one YAML document may copy.
-constexpr std::size_t yamlAliasBytes = 16 * mebibyte;
+/// A manifest, a scenario or a trace, which is read at once.
+constexpr std::size_t wholeFileBytes = 32 * mebibyte;
 constexpr std::size_t nesting = 100;
 /// Containers, statuses, conditions and the like, in one list of one pod.
 constexpr std::size_t listEntries = 1000;

@@ -7,7 +7,8 @@
 
 #include "kube/limits.hpp"
 #include "kube/streams.hpp"
-#include "kube/yaml_to_json.hpp"
+#include "support/text.hpp"
+#include "support/yaml/yaml.hpp"
 
 namespace podproof::kube {
 namespace {
@@ -20,6 +21,27 @@ constexpr std::size_t listPartBytes = limits::mebibyte;
 bool startsWithWord(std::string_view line, std::string_view word) {
   return line.starts_with(word) && (line.size() == word.size() ||
                                     std::string_view(" \t\r\n").find(line[word.size()]) != npos);
+}
+
+/// One document as JSON on the same lines, so that only JSON needs a decoder. After a fault, the
+/// part before it.
+std::pair<std::string, std::optional<fields::Fault>> toJson(const std::string& text) {
+  const auto tree = yaml::parse("", text);
+  const auto& all = tree->documents();
+  if (all.empty()) return {"", tree->fault};
+  if (all.size() > 1) tree->fault = {all[1].line, "unexpected text after the document"};
+  // Without aliases, a character grows to six at most.
+  const std::size_t mostBytes = yaml::mostCopiedBytes + 6 * text.size();
+  std::string json = fields::printJson(all[0], mostBytes);
+  if (json.size() > mostBytes) return {"", fields::Fault{all[0].line, yaml::tooManyCopies, true}};
+  return {std::move(json), tree->fault};
+}
+
+std::string describe(const fields::Fault& fault) {
+  if (!fault.exceedsLimit) return "invalid YAML: " + printable(fault.cause);
+  if (fault.cause != yaml::tooDeep) return fault.cause;
+  return fmt::format("this document is nested deeper than {} levels, which is the limit",
+                     limits::nesting);
 }
 
 class YamlStream {
@@ -103,11 +125,11 @@ class YamlStream {
   }
 
   void flush(bool endsMidLine) {
-    const auto [json, fault] = yamlToJson(text_);
+    const auto [json, fault] = toJson(text_);
     if (fault) {
-      const std::uint64_t line = firstLine_ + fault->line;
+      const std::uint64_t line = firstLine_ + fault->line - 1;
       const bool truncated = endsMidLine && !fault->exceedsLimit && line + 1 >= line_;
-      if (!truncated) documents_.refuse(line, fault->cause);
+      if (!truncated) documents_.refuse(line, describe(*fault));
     }
     // A document that is a bare word holds no pods.
     if (const auto first = json.find_first_not_of("\n ");

@@ -213,9 +213,31 @@ json writeMetadata(const PodMetadata& metadata) {
 
 }  // namespace
 
+std::string StrictJson::quote(std::string_view text) { return printLine(std::string(text)); }
+
+Field parseObject(std::string_view text, std::string name) {
+  const auto tree = fields::parseJson(text);
+  if (tree->fault) throw JsonError("not JSON: " + tree->fault->cause);
+  const Field document(fields::Cursor(tree, tree->documents().front()));
+  if (!document.isMap()) document.refuse("a JSON object");
+  return Field(document.source().named(std::move(name)));
+}
+
+std::string printLine(const json& value) {
+  return value.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+void putText(json& object, const char* key, const std::string& text) {
+  if (!text.empty()) object[key] = text;
+}
+
+void putTime(json& object, const char* key, std::optional<Time> time) {
+  if (time) object[key] = fields::printTime(*time);
+}
+
 Pod readPod(const Field& field) {
   if (const Field kind = field.required()["kind"]; kind.present() && kind.text() != "Pod") {
-    kind.fail("expected \"Pod\", found " + printLine(kind.text()));
+    kind.refuse("\"Pod\"");
   }
   return {.metadata = readMetadata(field["metadata"]),
           .spec = readSpec(field["spec"].required()),
@@ -266,14 +288,10 @@ json toJson(const PodStatus& status) {
 
 namespace podproof {
 
-Pod parsePod(std::string_view json) {
-  const auto document = status::parseObject(json);
-  return status::readPod(status::Field(document, "pod"));
-}
+Pod parsePod(std::string_view json) { return status::readPod(status::parseObject(json, "pod")); }
 
 PodStatus parsePodStatus(std::string_view json) {
-  const auto document = status::parseObject(json);
-  return status::readPodStatus(status::Field(document, "status"));
+  return status::readPodStatus(status::parseObject(json, "status"));
 }
 
 std::string printPod(const Pod& pod) { return status::printLine(status::toJson(pod)); }

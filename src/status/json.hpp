@@ -1,15 +1,41 @@
-// For rooms that put pods inside documents of their own.
+// For rooms that put pods inside documents of their own. As in Kubernetes, null, absent and empty
+// are alike.
 #pragma once
 
-#include "status/field.hpp"
+#include <nlohmann/json_fwd.hpp>
+
+#include "podproof/pod_json.hpp"
+#include "support/fields/field.hpp"
 
 namespace podproof::status {
 
-/// These throw JsonError. From a whole document: `readPod(Field(document, "pod"))`.
+/// JSON that a program wrote: each value has its proper type.
+struct StrictJson : fields::Dialect {
+  using Error = JsonError;
+  static constexpr bool converts = false;
+  static constexpr bool refusesRepeatedKeys = false;
+  static std::string quote(std::string_view text);
+};
+
+using Field = fields::Field<StrictJson>;
+
+/// These throw JsonError. `name` starts the paths in its messages.
+Field parseObject(std::string_view text, std::string name = {});
 Pod readPod(const Field& field);
 PodStatus readPodStatus(const Field& field);
 
 nlohmann::json toJson(const Pod& pod);
 nlohmann::json toJson(const PodStatus& status);
+/// One line. Bytes that are not UTF-8 become U+FFFD.
+std::string printLine(const nlohmann::json& value);
+
+template <class Enum>
+std::string nameOf(Enum value, fields::Names names) {
+  return std::string(names[static_cast<std::size_t>(value)]);
+}
+
+/// These leave the member out if there is nothing to say.
+void putText(nlohmann::json& object, const char* key, const std::string& text);
+void putTime(nlohmann::json& object, const char* key, std::optional<Time> time);
 
 }  // namespace podproof::status

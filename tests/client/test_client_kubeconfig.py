@@ -48,6 +48,17 @@ class Reading(Case):
             self.assertEqual(self.credentials(client), f"Bearer token-{expected}")
         self.assertIsNone(self.credentials(self.start(kubeconfig=self.file, context="anonymous")))
 
+    def test_merge_keys(self):
+        text = self.text.replace("user:\n    token:", "user: &a\n    token:")
+        for user, expected in [("{<<: *a}", "token-a"), ("{<<: *a, token: mine}", "mine")]:
+            self.file.write_text(text.replace("{tokenFile: pki/token}", user))
+            self.assertEqual(self.credentials(self.start(context="second")), f"Bearer {expected}")
+
+    def test_what_is_empty_or_follows_the_first_document_is_passed_over(self):
+        text = self.text.replace("token: token-a", "token: token-a\n    exec: {}\n    as: ''")
+        self.file.write_text(text + "---\n[broken\n")
+        self.assertEqual(self.credentials(self.start()), "Bearer token-a")
+
     def test_the_default_file(self):
         self.assertEqual(self.credentials(self.start()), "Bearer token-a")
 
@@ -106,7 +117,10 @@ class Refusals(Case):
         self.refused("[" * 100_000, "not YAML or JSON")
         self.refused("kind: Pod", "kind: expected Config")
         self.refused("current-context: a\ncurrent-context: b", ":2: current-context: is given twi")
-        self.refused("a: &a {b: c}\n<<: *a", ":2: merge keys")
+        self.refused("a: &a {kind: Pod}\n<<: *a", ":1: kind: expected Config")
+        self.refused("a: &a {kind: Pod}\nkind: Config\n<<: *a", ":2: kind: is also merged in")
+        self.refused('current-context: "a\\0"', "current-context: holds a NUL")
+        self.refused("a:\n\tb: c\n\t- d", "not tabs")
         self.refused("current-context: a\ncontexts: {a: b}", "contexts: expected a list")
 
     def test_names(self):

@@ -210,6 +210,24 @@ status:
   CHECK(!status.started.has_value());
 }
 
+TEST_CASE("a stream's merge keys mean what a manifest's do") {
+  const Reading reading = readBytes(R"(
+x: [&a {image: a, resources: {limits: {cpu: 1}}}, &b {image: b, name: b}, &c {restartPolicy: Never}]
+items:
+- &pod
+  metadata: {name: "\t\"\\"}
+  spec: {containers: [{<<: [*a, *b], <<: *c, resources: {limits: {memory: 2}}}]}
+- *pod
+)");
+  REQUIRE_MESSAGE(reading.events.size() == 2, reading.error);
+  CHECK(reading.events[1].line == 7);
+  CHECK(reading.events[1].name == "\t\"\\");
+  const Container& container = reading.events[1].containers.at(0);
+  CHECK(container.image + container.name == "ab");
+  CHECK(container.restartPolicy == RestartPolicy::never);
+  CHECK(container.resources == Resources{.memoryLimit = "2"});
+}
+
 TEST_CASE("a folder is read in natural order, past the files that hold no pods") {
   const std::filesystem::path root = SCRATCH_DIR;
   std::filesystem::remove_all(root);

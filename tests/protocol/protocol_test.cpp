@@ -100,7 +100,7 @@ TEST_CASE("serve answers every line, and carries on after a bad one") {
                              "\n"));
   std::ostringstream out;
   CHECK(serve(in, out) == 3);
-  CHECK(out.str() == R"({"error":"line 1: expected a JSON object, found array"}
+  CHECK(out.str() == R"({"error":"line 1: expected a JSON object, found a list"}
 {"error":"line 2: version: 2 is not supported; use 1"}
 {"error":"line 3: StatusCore::reply: no send is in flight for the pod 'u'"}
 {"request":null,"statuses":{},"version":1}

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "podproof/pod_json.hpp"
-#include "status/time.hpp"
+#include "support/fields/time.hpp"
 
 using namespace podproof;
 
@@ -45,7 +45,7 @@ std::string errorAfterReplacing(const std::string& from, const std::string& to) 
 TEST_CASE("a Kubernetes pod is read, and printed without loss") {
   const Pod pod = parsePod(example);
   CHECK(pod.metadata == PodMetadata{"web", "shop", "u", "12",
-                                    status::parseTime("2026-03-01T00:00:30Z"), true, true});
+                                    fields::parseTime("2026-03-01T00:00:30Z"), true, true});
   CHECK(pod.spec.restartPolicy == RestartPolicy::onFailure);
   CHECK(pod.spec.activeDeadlineSeconds == 60);
   CHECK(pod.spec.readinessGates.at(0) == "example.com/lb");
@@ -69,10 +69,10 @@ TEST_CASE("a manifest gets Kubernetes' defaults") {
 
 TEST_CASE("an error names the field") {
   CHECK(errorAfterReplacing("OnFailure", "Often") ==
-        "pod.spec.restartPolicy: \"Often\" is not one of Always, OnFailure, Never");
+        "pod.spec.restartPolicy: expected Always, OnFailure or Never, found \"Often\"");
   CHECK(errorAfterReplacing("[0, 3]", "[0, \"3\"]") ==
         "pod.spec.containers[0].restartPolicyRules[0].exitCodes.values[1]: "
-        "expected an integer, found string");
+        "expected a whole number, found \"3\"");
   CHECK(errorAfterReplacing("\"exitCode\": 9,", "") ==
         "pod.status.containerStatuses[0].lastState.terminated.exitCode: missing");
   CHECK(errorAfterReplacing("\"restartCount\": 2", "\"restartCount\": 4294967296") ==
@@ -84,12 +84,17 @@ TEST_CASE("an error names the field") {
 }
 
 TEST_CASE("times are RFC 3339, in whole seconds") {
-  using status::parseTime;
+  using fields::parseTime;
   CHECK(parseTime("1970-01-02T00:00:01Z") == Time(std::chrono::seconds(86401)));
-  CHECK(status::printTime(*parseTime("2024-03-01T01:15:07.999+01:30")) == "2024-02-29T23:45:07Z");
-  CHECK(status::printTime(*parseTime("0001-01-01t00:00:00-02:00")) == "0001-01-01T02:00:00Z");
+  CHECK(fields::printTime(*parseTime("2024-03-01T01:15:07.999+01:30")) == "2024-02-29T23:45:07Z");
+  CHECK(fields::printTime(*parseTime("0001-01-01t00:00:00-02:00")) == "0001-01-01T02:00:00Z");
   for (const char* bad : {"", "2026-02-29T00:00:00Z", "2026-01-01T24:00:00Z", "2026-01-01T00:00:00",
                           "2026-01-01T00:00:00.Z", "9999-12-31T23:59:59-01:00"}) {
     CHECK_FALSE(parseTime(bad));
+  }
+  for (const char* loose : {"2026-01-01 00:00:00Z", "2026-01-01T00:00:00", "2025-12-31T23:59:60Z",
+                            "2026-01-01T02:00:00+0200", "2026-01-01T02:00:00.5 +02:00"}) {
+    CHECK_FALSE(parseTime(loose));
+    CHECK(parseTime(loose, true) == parseTime("2026-01-01T00:00:00Z"));
   }
 }

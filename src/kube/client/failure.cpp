@@ -1,7 +1,6 @@
 #include "kube/client/failure.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 namespace podproof::client {
 namespace {
@@ -41,8 +40,7 @@ Failure failureOf(const HttpResponse& response) {
   }
   Failure failure = fromCode(response.code);
   try {
-    const nlohmann::json body = status::parseObject(response.body);
-    addStatus(failure, status::Field(body));
+    addStatus(failure, status::parseObject(response.body));
   } catch (const JsonError&) {
     // A proxy answers with a page of its own. The code says enough.
   }

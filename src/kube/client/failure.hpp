@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kube/client/connection.hpp"
-#include "status/field.hpp"
+#include "status/json.hpp"
 
 namespace podproof::client {
 

@@ -1,33 +1,106 @@
 #include "kube/client/kubeconfig.hpp"
 
 #include <curl/curl.h>
+#include <yaml-cpp/binary.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <sstream>
+#include <system_error>
 
-#include "kube/client/setting.hpp"
 #include "podproof/kube_client.hpp"
+#include "support/fields/field.hpp"
+#include "support/yaml/yaml.hpp"
 
 namespace podproof::client {
 namespace {
 
+namespace fs = std::filesystem;
+
+/// It has no `quote`, so no message shows a value: a credential may have been put into any field.
+struct Kubeconfig : fields::Dialect {
+  using Error = KubeconfigError;
+  static constexpr bool emptyIsAbsent = true;
+  /// kubectl would act as someone else.
+  static constexpr bool refusesContestedKeys = true;
+};
+
+using Setting = fields::Field<Kubeconfig>;
 using Files = std::vector<Setting>;
 
+/// Nothing if the file cannot be read; then `cause` says why.
+std::optional<std::string> readSmallFile(const fs::path& file, std::string& cause) {
+  constexpr std::size_t limit = std::size_t{16} << 20;
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rbe"),
+                                                               std::fclose);
+  std::string content;
+  while (stream && !std::feof(stream.get()) && !std::ferror(stream.get())) {
+    char buffer[4096];
+    content.append(buffer, std::fread(buffer, 1, sizeof buffer, stream.get()));
+    if (content.size() > limit) {
+      cause = "it is larger than 16 MiB";
+      return {};
+    }
+  }
+  if (stream && !std::ferror(stream.get())) return content;
+  cause = std::generic_category().message(errno);
+  return {};
+}
+
+/// Like kubectl, this reads only the first document.
+Setting load(const std::string& file) {
+  std::string cause;
+  const std::optional<std::string> text = readSmallFile(file, cause);
+  if (!text) throw KubeconfigError(file + ": cannot read the kubeconfig: " + cause);
+  const auto tree = yaml::parseFile(file, *text);
+  const fields::Node* first = tree->documents().empty() ? nullptr : tree->documents()[0].value;
+  if (const auto& fault = tree->fault; fault && (!first || first->open)) {
+    // What follows a colon is quoted from the input.
+    throw KubeconfigError(file + ":" + std::to_string(fault->line) +
+                          ": not YAML or JSON: " + fault->cause.substr(0, fault->cause.find(':')));
+  }
+  return Setting(fields::Cursor(tree, {.value = first}));
+}
+
+/// libcurl and the file system would stop at a NUL.
+std::string textOf(const Setting& setting) {
+  std::string text = setting.text();
+  if (text.find('\0') != std::string::npos) setting.fail("holds a NUL character");
+  return text;
+}
+
+fs::path folderOf(const Setting& setting) {
+  return fs::absolute(setting.source().file()).parent_path();
+}
+
+/// A relative path starts at the folder of the kubeconfig.
+fs::path pathOf(const Setting& setting) { return folderOf(setting) / textOf(setting); }
+
+std::string contentOf(const Setting& setting) {
+  std::string cause;
+  if (const auto content = readSmallFile(pathOf(setting), cause)) return *content;
+  const bool relative = fs::path(textOf(setting)).is_relative();
+  setting.fail("cannot read the file that it names" +
+               (relative ? ", from " + folderOf(setting).string() : "") + ": " + cause);
+}
+
 Files loadFiles(const std::string& given) {
-  if (!given.empty()) return {Setting::load(given)};
+  if (!given.empty()) return {load(given)};
   const char* listed = std::getenv("KUBECONFIG");
   if (!listed || !*listed) {
     const char* home = std::getenv("HOME");
     if (!home) throw KubeconfigError("no kubeconfig is given, and KUBECONFIG and HOME are not set");
-    return {Setting::load(std::filesystem::path(home) / ".kube" / "config")};
+    return {load(fs::path(home) / ".kube" / "config")};
   }
   Files files;
   std::istringstream list(listed);
   for (std::string file; std::getline(list, file, ':');) {
     std::error_code error;
-    if (std::filesystem::exists(file, error) || error) files.push_back(Setting::load(file));
+    if (fs::exists(file, error) || error) files.push_back(load(file));
   }
   if (files.empty()) throw KubeconfigError(std::string("KUBECONFIG: no such file: ") + listed);
   return files;
@@ -41,7 +114,7 @@ Setting findNamed(const Files& files, const std::string& kind, const std::string
   for (const Setting& file : files) {
     std::optional<Setting> found;
     for (const Setting& item : file[kind + "s"].items()) {
-      const std::string itemName = item["name"].text();
+      const std::string itemName = textOf(item["name"]);
       names.append(names.empty() ? "" : ", ").append(itemName);
       if (itemName != name) continue;
       if (found) item["name"].fail("another " + kind + " has this name");
@@ -57,7 +130,7 @@ Setting findContext(const Files& files, const std::string& name) {
   if (!name.empty()) return findNamed(files, "context", name, files.front()["contexts"]);
   for (const Setting& file : files) {
     const Setting current = file["current-context"];
-    if (current.present()) return findNamed(files, "context", current.text(), current);
+    if (current.present()) return findNamed(files, "context", textOf(current), current);
   }
   files.front()["current-context"].fail("missing, and no context was asked for");
 }
@@ -82,7 +155,7 @@ class Url {
 
 void readServer(const Setting& server, Access& access) {
   if (!server.present()) server.fail("missing");
-  const Url url(server.text());
+  const Url url(textOf(server));
   if (url[CURLUPART_SCHEME] != "https") server.fail("expected a URL such as https://HOST:6443");
   for (const CURLUPart part : {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY}) {
     if (!url[part].empty()) server.fail("must not have a user, a password or a query");
@@ -94,7 +167,7 @@ void readServer(const Setting& server, Access& access) {
 }
 
 std::string readServerName(const Setting& setting) {
-  const std::string name = setting.text();
+  const std::string name = textOf(setting);
   if (name.empty()) return {};
   const std::string host = name.find(':') == std::string::npos ? name : "[" + name + "]";
   std::string parsed = Url("https://" + host)[CURLUPART_HOST];
@@ -105,11 +178,11 @@ std::string readServerName(const Setting& setting) {
 }
 
 std::string readProxy(const Setting& setting) {
-  const std::string scheme = Url(setting.text())[CURLUPART_SCHEME];
+  const std::string scheme = Url(textOf(setting))[CURLUPART_SCHEME];
   if (setting.present() && scheme != "http" && scheme != "https" && scheme != "socks5") {
     setting.fail("expected a URL that starts with http://, https:// or socks5://");
   }
-  return setting.text();
+  return textOf(setting);
 }
 
 /// Empty if it is not base64.
@@ -129,11 +202,11 @@ Pem readPem(const Setting& parent, const std::string& key, const std::string& la
   };
   if (file.present() && data.present()) data.fail(key + " is given too; keep one of them");
   if (file.present()) {
-    if (!hasLabel(file.content())) file.fail("the file that it names holds no PEM " + label);
-    return {.file = file.path()};
+    if (!hasLabel(contentOf(file))) file.fail("the file that it names holds no PEM " + label);
+    return {.file = pathOf(file)};
   }
   if (!data.present()) return {};
-  Pem pem{.data = decodeBase64(data.text())};
+  Pem pem{.data = decodeBase64(textOf(data))};
   if (!hasLabel(pem.data)) data.fail("expected a PEM " + label + ", encoded in base64");
   return pem;
 }
@@ -162,8 +235,8 @@ void readToken(const Setting& user, Access& access) {
   const Setting file = user["tokenFile"];
   const Setting source = file.present() ? file : user["token"];
   if (!source.present()) return;
-  if (file.present()) access.tokenFile = file.path();
-  access.token = tokenIn(file.present() ? file.content() : source.text());
+  if (file.present()) access.tokenFile = pathOf(file);
+  access.token = tokenIn(file.present() ? contentOf(file) : textOf(source));
   if (access.token.empty()) source.fail("expected a token: one word of printable ASCII");
 }
 
@@ -191,7 +264,7 @@ Access readKubeconfig(const std::string& file, const std::string& context) {
   const Files files = loadFiles(file);
   for (const Setting& each : files) {
     const Setting kind = each["kind"];
-    if (kind.present() && kind.text() != "Config") kind.fail("expected Config");
+    if (kind.present() && textOf(kind) != "Config") kind.fail("expected Config");
   }
   const Setting chosen = findContext(files, context);
   const Setting cluster = chosen["cluster"];
@@ -199,8 +272,8 @@ Access readKubeconfig(const std::string& file, const std::string& context) {
   if (!cluster.present()) cluster.fail("missing");
 
   Access access;
-  readCluster(findNamed(files, "cluster", cluster.text(), cluster), access);
-  if (user.present()) readUser(findNamed(files, "user", user.text(), user), access);
+  readCluster(findNamed(files, "cluster", textOf(cluster), cluster), access);
+  if (user.present()) readUser(findNamed(files, "user", textOf(user), user), access);
   return access;
 }
 

@@ -1,6 +1,5 @@
 #include "kube/client/watch.hpp"
 
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
 
@@ -9,7 +8,6 @@
 namespace podproof::client {
 namespace {
 
-using nlohmann::json;
 using status::Field;
 
 /// The server ends each watch after this, so that one that has gone silent is noticed.
@@ -44,15 +42,15 @@ class Watch {
   }
 
  private:
-  Seen read(const json& object) const {
-    const Field field(object, "pod");
+  Seen read(const Field& object) const {
+    const Field field(object.source().named("pod"));
     const Field metadata = field["metadata"];
     Seen seen{metadata["uid"].required().text(), metadata["resourceVersion"].required().text()};
     try {
-      WatchedPod watched{.pod = status::readPod(field), .json = status::printLine(object)};
-      for (const auto& [key, value] : metadata["annotations"].members()) {
-        watched.annotations[key] = value.text();
-      }
+      WatchedPod watched{.pod = status::readPod(field), .json = object.source().json()};
+      metadata["annotations"].forEachMember([&](std::string_view key, const Field& value) {
+        watched.annotations[std::string(key)] = value.text();
+      });
       seen.watched = std::move(watched);
     } catch (const JsonError& error) {
       // One such pod must not hide the others.
@@ -65,12 +63,10 @@ class Watch {
   /// Appends a page to `pods`, and returns its `continue` token and its version.
   std::pair<std::string, std::string> readPage(const std::string& body,
                                                std::vector<Seen>& pods) const {
-    const json page = status::parseObject(body);
-    const Field list(page, "list");
+    const Field list = status::parseObject(body, "list");
     // Anything else has no items either, and would remove every pod.
     if (list["kind"].text() != "PodList") list["kind"].fail("expected PodList");
-    const std::size_t count = list["items"].items().size();
-    for (std::size_t i = 0; i < count; ++i) pods.push_back(read(page.at("items").at(i)));
+    for (const Field& item : list["items"].items()) pods.push_back(read(item));
     const Field version = list["metadata"]["resourceVersion"];
     if (version.text().empty()) version.fail("missing");
     return {list["metadata"]["continue"].text(), version.text()};
@@ -121,15 +117,14 @@ class Watch {
     std::string type;
     Seen seen;
     try {
-      const json document = status::parseObject(line);
-      const Field event(document, "event");
+      const Field event = status::parseObject(line, "event");
       const Field object = event["object"].required();
       type = event["type"].text();
       if (type == "ERROR") return failureOf(object);
       if (type == "BOOKMARK") {
         seen.version = object["metadata"]["resourceVersion"].required().text();
       } else if (type == "ADDED" || type == "MODIFIED" || type == "DELETED") {
-        seen = read(document.at("object"));
+        seen = read(object);
       } else {
         event["type"].fail("not one that a watch has");
       }

@@ -74,12 +74,12 @@ ApiReply Writer::askForPod(HttpRequest request) {
   const Answer answer = ask(request);
   if (answer.outcome != ApiOutcome::ok) return {.outcome = answer.outcome};
   try {
-    json document = status::parseObject(answer.body);
-    Pod pod = status::readPod(status::Field(document, "pod"));
+    const status::Field document = status::parseObject(answer.body, "pod");
+    Pod pod = status::readPod(document);
     // Without its UID it would pass for another pod of the same name.
-    status::Field(document, "pod")["metadata"]["uid"].required();
+    document["metadata"]["uid"].required();
     lastPod_ = pod.metadata;
-    lastStatusJson_ = status::printLine(document["status"]);
+    lastStatusJson_ = document["status"].source().json();
     return {.outcome = ApiOutcome::ok, .pod = std::move(pod)};
   } catch (const JsonError& error) {
     channel_.log(subjectOf(request), failureOf(error).description);

@@ -100,9 +100,9 @@ json writeRuntime(const RuntimeStatus& runtime) {
 RuntimeStatus readRuntime(const Field& field) {
   RuntimeStatus runtime;
   runtime.sandboxReady = field["sandboxReady"].required().flag();
-  for (const auto& [name, record] : field["containers"].members()) {
-    runtime.containers[name] = readContainer(record);
-  }
+  field["containers"].forEachMember([&](std::string_view name, const Field& record) {
+    runtime.containers[std::string(name)] = readContainer(record);
+  });
   runtime.podIP = field["podIP"].text();
   runtime.hostIP = field["hostIP"].text();
   return runtime;
@@ -214,9 +214,9 @@ Response readResponse(const Field& field) {
   }
   Response response;
   if (const Field version = field["version"]; version.present()) response.version = version.int32();
-  for (const auto& [uid, cached] : field["statuses"].required().members()) {
-    response.statuses[uid] = status::readPodStatus(cached.required());
-  }
+  field["statuses"].required().forEachMember([&](std::string_view uid, const Field& cached) {
+    response.statuses[std::string(uid)] = status::readPodStatus(cached.required());
+  });
   if (const Field request = field["request"]; request.present()) {
     response.request = readRequest(request);
   }
@@ -226,8 +226,7 @@ Response readResponse(const Field& field) {
 template <class Read>
 auto decode(std::string_view line, Read read) {
   try {
-    const json document = status::parseObject(line);
-    return read(Field(document));
+    return read(status::parseObject(line));
   } catch (const JsonError& error) {
     throw InputError(printable(error.what()));
   }
