@@ -7,15 +7,16 @@ namespace podproof::kube {
 using simdjson::SUCCESS;
 
 std::string TapeCursor::literal() const {
-  if (bool truth = false; value_->get(truth) == SUCCESS) return truth ? "true" : "false";
-  if (std::int64_t whole = 0; value_->get(whole) == SUCCESS) return std::to_string(whole);
-  return fmt::format("{}", value_->get_double().value_unsafe());
+  if (bool truth = false; value_.get(truth) == SUCCESS) return truth ? "true" : "false";
+  if (std::int64_t whole = 0; value_.get(whole) == SUCCESS) return std::to_string(whole);
+  return fmt::format("{}", value_.get_double().value_unsafe());
 }
 
 TapeCursor TapeCursor::member(std::string_view key) const {
   simdjson::dom::element found;
-  const bool exists = value_ && (*value_)[key].get(found) == SUCCESS;
-  return TapeCursor(exists ? std::optional(found) : std::nullopt, key, this);
+  if (is(fields::Kind::map) && value_[key].get(found) == SUCCESS)
+    return TapeCursor(found, key, this);
+  return {key, this};
 }
 
 std::string TapeCursor::place() const {

@@ -11,39 +11,46 @@ namespace podproof::kube {
 /// Like `fields::Cursor`, but it allocates nothing: it must not outlive the one that it came from.
 class TapeCursor {
  public:
-  explicit TapeCursor(std::optional<simdjson::dom::element> value, std::string_view key = {},
+  explicit TapeCursor(simdjson::dom::element value, std::string_view key = {},
                       const TapeCursor* parent = nullptr)
-      : value_(value), key_(key), parent_(parent) {}
+      : value_(value), kind_(kindOf(value)), key_(key), parent_(parent) {}
 
-  bool is(fields::Kind kind) const {
-    using enum fields::Kind;
-    if (!value_) return kind == null;
-    return kind == null      ? value_->is_null()
-           : kind == string  ? value_->is_string()
-           : kind == map     ? value_->is_object()
-           : kind == list    ? value_->is_array()
-           : kind == boolean ? value_->is_bool()
-                             : value_->is_number();
-  }
-  std::string_view string() const { return value_->get_string().value_unsafe(); }
+  bool is(fields::Kind kind) const { return kind == kind_; }
+  std::string_view string() const { return value_.get_string().value_unsafe(); }
   std::string literal() const;
-  std::size_t size() const { return value_->get_array().value_unsafe().size(); }
+  std::size_t size() const { return value_.get_array().value_unsafe().size(); }
   TapeCursor member(std::string_view key) const;
   std::string place() const;
 
   template <class Visit>
   void eachMember(Visit visit) const {
-    const simdjson::dom::object members = value_->get_object().value_unsafe();
+    const simdjson::dom::object members = value_.get_object().value_unsafe();
     for (const auto [key, value] : members) visit(key, TapeCursor(value, key, this));
   }
   template <class Visit>
   void eachItem(Visit visit) const {
-    const simdjson::dom::array items = value_->get_array().value_unsafe();
+    const simdjson::dom::array items = value_.get_array().value_unsafe();
     for (const simdjson::dom::element value : items) visit(TapeCursor(value, "[]", this));
   }
 
  private:
-  std::optional<simdjson::dom::element> value_;
+  /// An absent member.
+  TapeCursor(std::string_view key, const TapeCursor* parent) : key_(key), parent_(parent) {}
+
+  static fields::Kind kindOf(simdjson::dom::element value) {
+    using enum simdjson::dom::element_type;
+    switch (value.type()) {
+      case OBJECT: return fields::Kind::map;
+      case ARRAY: return fields::Kind::list;
+      case STRING: return fields::Kind::string;
+      case BOOL: return fields::Kind::boolean;
+      case NULL_VALUE: return fields::Kind::null;
+      default: return fields::Kind::number;
+    }
+  }
+
+  simdjson::dom::element value_;
+  fields::Kind kind_ = fields::Kind::null;
   std::string_view key_;
   const TapeCursor* parent_;
 };
