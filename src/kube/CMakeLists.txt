@@ -2,5 +2,4 @@ find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 
 podproof_room(kube USES support fields yaml)
-target_link_libraries(podproof_kube PRIVATE
-  simdjson::simdjson ZLIB::ZLIB nlohmann_json::nlohmann_json)
+target_link_libraries(podproof_kube PRIVATE simdjson::simdjson ZLIB::ZLIB)

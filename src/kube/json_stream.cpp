@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "kube/json_fault.hpp"
 #include "kube/limits.hpp"
 #include "kube/streams.hpp"
+#include "support/fields/tree.hpp"
 #include "support/text.hpp"
 
 namespace podproof::kube {
@@ -185,7 +185,7 @@ class JsonStream {
   void refuseEarlyFault(std::size_t open, std::size_t length) const {
     const std::string text = std::string(open > 0 ? listSoFar : "")
                                  .append(trimmedEnd(input_.buffered().substr(0, length)));
-    if (const auto fault = findJsonFault(text); fault && fault->offset < text.size()) {
+    if (const auto fault = fields::findJsonFault(text); fault && fault->offset < text.size()) {
       refuseFault(text, *fault);
     }
     if (isBrokenLine(text)) documents_.refuse(line_, brokenLine);
@@ -197,15 +197,19 @@ class JsonStream {
     return end != npos && text.starts_with("{\"") && text.substr(end).starts_with("\n{\"");
   }
 
-  [[noreturn]] void refuseFault(std::string_view text, const JsonFault& fault) const {
+  [[noreturn]] void refuseFault(std::string_view text, const fields::Fault& fault) const {
     if (isBrokenLine(text) && fault.offset >= text.find('\n')) documents_.refuse(line_, brokenLine);
+    // "parse error at <place>: <context> - <cause>; last read: '<input of any length>'"
+    std::string_view cause = fault.cause;
+    cause = cause.substr(0, std::min(cause.find("; last read"), cause.find(" parsing '")));
+    if (const std::size_t dash = cause.find(" - "); dash != npos) cause.remove_prefix(dash + 3);
     documents_.refuse(line_ + countLines(text.substr(0, fault.offset)),
-                      "invalid JSON: " + printable(fault.cause));
+                      "invalid JSON: " + printable(cause));
   }
 
   void parse(std::string_view text) {
     if (const char* cause = documents_.parse(text)) {
-      refuseFault(text, findJsonFault(text).value_or(JsonFault{0, cause}));
+      refuseFault(text, fields::findJsonFault(text).value_or(fields::Fault{0, cause}));
     }
   }
 

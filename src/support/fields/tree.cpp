@@ -37,18 +37,21 @@ struct JsonReader {
   static bool binary(nlohmann::json::binary_t&) { return false; }
   bool start_object(std::size_t) { return add(Kind::map); }
   bool start_array(std::size_t) { return add(Kind::list); }
-  bool end_object() { return tree.close(), true; }
-  bool end_array() { return tree.close(), true; }
-  bool parse_error(std::size_t, const std::string&, const std::exception& error) {
+  bool end_object() { return end_array(); }
+  bool end_array() {
+    if (builds) tree.close();
+    return true;
+  }
+  bool parse_error(std::size_t bytesRead, const std::string&, const std::exception& error) {
     const std::string message = error.what();  // "[json.exception.KIND] cause"
-    tree.fault = {line, message.substr(message.find(' ') + 1)};
+    tree.fault = {line, message.substr(message.find(' ') + 1), false, bytesRead - 1};
     return false;
   }
 
   bool add(Kind kind, std::string text = {}) {
     // The last character read may be the one after a number.
     for (; line > 0 && counted + 1 < at; ++counted) line += *counted == '\n' ? 1 : 0;
-    tree.add(kind, line, std::move(text));
+    if (builds) tree.add(kind, line, std::move(text));
     return true;
   }
   bool readValue(bool toTheEnd) {
@@ -60,6 +63,7 @@ struct JsonReader {
   const char* at;
   const char* end;
   int line = 0;
+  bool builds = true;
   const char* counted = at;
 };
 
@@ -110,6 +114,12 @@ std::shared_ptr<Tree> parseJson(std::string_view text) {
   auto tree = std::make_shared<Tree>();
   JsonReader{*tree, text.data(), text.data() + text.size()}.readValue(true);
   return tree;
+}
+
+std::optional<Fault> findJsonFault(std::string_view text) {
+  Tree tree;
+  JsonReader{tree, text.data(), text.data() + text.size(), 0, false}.readValue(true);
+  return tree.fault;
 }
 
 std::shared_ptr<Tree> parseJsonFile(const std::string& file, std::string_view text) {

@@ -39,6 +39,8 @@ struct Fault {
   int line = 0;
   std::string cause;
   bool exceedsLimit = false;
+  /// Only in JSON. The size of the text if nothing is wrong except that it ends too early.
+  std::size_t offset = 0;
 };
 
 class Tree {
@@ -66,6 +68,8 @@ class Tree {
 
 /// One value, without lines.
 std::shared_ptr<Tree> parseJson(std::string_view text);
+/// The first syntax error, without the memory for a tree.
+std::optional<Fault> findJsonFault(std::string_view text);
 /// Values one after another, with their lines.
 std::shared_ptr<Tree> parseJsonFile(const std::string& file, std::string_view text);
 
