@@ -26,12 +26,7 @@ def run(*command: str) -> subprocess.CompletedProcess[str]:
 
 
 def joined(files: list[str]) -> str:
-    # Every command has a variable named `registration`.
-    return "".join(
-        f"#undef registration\n#define registration registration{number}\n"
-        f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n'
-        for number, file in enumerate(files)
-    )
+    return "".join(f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n' for file in files)
 
 
 def check(files: list[str], flags: list[str]) -> bool:
@@ -77,7 +72,7 @@ def main() -> int:
         groups[(entry["directory"], *flags, "-w")].append(entry["file"])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = list(pool.map(lambda key: check(groups[key], list(key[1:])), groups))
-    print(f"clang-tidy checked {sum(map(len, groups.values()))} files")
+    print(f"clang-tidy checked {sum(map(len, groups.values()))} units")
     return 0 if passed and all(passed) else 1
 
 

@@ -3,7 +3,7 @@
 set(PODPROOF_GLUE_ROOMS cli client node-agent report formats results)
 set(PODPROOF_HOT_ROOMS ir reduce search)
 if(PODPROOF_FUZZ)
-  list(APPEND PODPROOF_HOT_ROOMS kube)
+  list(APPEND PODPROOF_HOT_ROOMS fields kube yaml)
 endif()
 
 set(PODPROOF_WARNINGS
@@ -17,7 +17,15 @@ if(PODPROOF_SANITIZE)
     <nlohmann/json.hpp>)
 endif()
 
+# Files are compiled several at a time, which shares the work on their headers, so two files of a
+# room cannot have the same private name. Mutation tests replace single objects of status.
+set(PODPROOF_SEPARATE_ROOMS status node-agent)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+
 function(podproof_optimise target room)
+  if(NOT room IN_LIST PODPROOF_SEPARATE_ROOMS)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  endif()
   if(NOT PODPROOF_SANITIZE)
     if(room IN_LIST PODPROOF_GLUE_ROOMS AND NOT CMAKE_BUILD_TYPE)
       target_compile_options(${target} PRIVATE -O1)

@@ -8,7 +8,7 @@ namespace podproof::model {
 namespace {
 
 constexpr const char* goSyncBatch = "pkg/kubelet/status/status_manager.go:syncBatch";
-constexpr const char* goSyncPod = "pkg/kubelet/status/status_manager.go:syncPod";
+constexpr const char* goSyncStatus = "pkg/kubelet/status/status_manager.go:syncPod";
 
 Bool awaits(const State& s, Request request) { return s.manager.writer.awaiting == request; }
 
@@ -86,42 +86,42 @@ Bool isOvertaken(const Config& m, const State& s) {
 void addWriterSteps(const Config& m, Steps& steps) {
   addSnapshotSteps(m, steps);
 
-  steps.must(
-      {"writer.get", actor::writer, "fetches the pod and merges its snapshot into it", goSyncPod},
-      [&m](State& s) {
-        require(awaits(s, Request::get));
-        get(m, s);
-      });
+  steps.must({"writer.get", actor::writer, "fetches the pod and merges its snapshot into it",
+              goSyncStatus},
+             [&m](State& s) {
+               require(awaits(s, Request::get));
+               get(m, s);
+             });
 
-  steps.must({"writer.patch", actor::writer, "writes the merged status", goSyncPod},
+  steps.must({"writer.patch", actor::writer, "writes the merged status", goSyncStatus},
              [&m](State& s) {
                require(awaits(s, Request::patch));
                answer(m, s, applyPatch(m, s), true);
              });
 
-  steps.must({"writer.delete", actor::writer, "deletes the pod with grace period 0", goSyncPod},
+  steps.must({"writer.delete", actor::writer, "deletes the pod with grace period 0", goSyncStatus},
              [&m](State& s) {
                require(awaits(s, Request::remove));
                answer(m, s, applyDelete(s), false);
              });
 
   steps.fault(Fault::apiOutage,
-              {"writer.request-fails", actor::writer, "cannot reach the API server", goSyncPod},
+              {"writer.request-fails", actor::writer, "cannot reach the API server", goSyncStatus},
               [&m](State& s) {
                 require(!awaits(s, Request::none));
                 answer(m, s, Reply::error, false);
               });
 
-  steps.fault(
-      Fault::apiOutage,
-      {"writer.reply-lost", actor::writer, "has its write applied, but gets no reply", goSyncPod},
-      [&m](State& s) {
-        require(awaits(s, Request::patch) || awaits(s, Request::remove));
-        when(awaits(s, Request::patch), [&] { applyPatch(m, s); }).otherwise([&] {
-          applyDelete(s);
-        });
-        answer(m, s, Reply::error, false);
-      });
+  steps.fault(Fault::apiOutage,
+              {"writer.reply-lost", actor::writer, "has its write applied, but gets no reply",
+               goSyncStatus},
+              [&m](State& s) {
+                require(awaits(s, Request::patch) || awaits(s, Request::remove));
+                when(awaits(s, Request::patch), [&] { applyPatch(m, s); }).otherwise([&] {
+                  applyDelete(s);
+                });
+                answer(m, s, Reply::error, false);
+              });
 }
 
 }  // namespace podproof::model

@@ -11,8 +11,16 @@
 namespace podproof::bridge {
 namespace {
 
-using namespace model;
 using kube::Value;
+using model::Answer;
+using model::Cluster;
+using model::ContainerShape;
+using model::mostContainers;
+using model::Owner;
+using model::PodShape;
+using model::Policy;
+using model::Role;
+using model::Switch;
 using Keys = std::vector<std::string>;
 
 /// The keys that lead from each kind of object to its pod.
@@ -28,7 +36,7 @@ const std::map<std::string, Keys> podPaths = {
 
 kube::RestartPolicy readPolicy(const Value& value) {
   return value.as([](const std::string& name) {
-    return static_cast<kube::RestartPolicy>(valueNamed<Policy>("restart policy", name));
+    return static_cast<kube::RestartPolicy>(model::valueNamed<Policy>("restart policy", name));
   });
 }
 
@@ -57,7 +65,7 @@ kube::RestartRule readRule(const Value& rule) {
 
 kube::Container readContainer(const Value& value, bool isInit) {
   kube::Container container{value["name"].text()};
-  if (container.name.empty()) value["name"].fail("is missing");
+  if (container.name.empty()) value["name"].fail("missing");
   if (value["restartPolicy"].present())
     container.restartPolicy = readPolicy(value["restartPolicy"]);
   for (const Value& rule : value["restartPolicyRules"].items()) {

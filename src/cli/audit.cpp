@@ -164,7 +164,7 @@ Exit run(const Arguments& arguments) {
   return failed ? Exit::violated : Exit::fine;
 }
 
-const Registration registration({
+const Registration auditRegistration({
     .name = "audit",
     .summary = "Apply the lifecycle's rules to real pod streams and snapshots",
     .options = {{"FILE", "",

@@ -199,7 +199,7 @@ class Checker {
   Exit exit_ = Exit::fine;
 };
 
-const Registration registration(
+const Registration checkRegistration(
     {"check", "Explore every interleaving of a manifest or a scenario (default: the known bugs)",
      clusterOptions(targetOptions(limitOptions(
          {{"--engine", "explicit|z3|random",

@@ -14,7 +14,7 @@
 namespace podproof::cli {
 namespace {
 
-constexpr double manifestSeconds = 45;
+constexpr double comparisonSeconds = 45;
 constexpr int defaultLimit = 8;
 
 /// "1.27", or "1.13/1.14" for a kubelet and a control plane.
@@ -76,7 +76,7 @@ Exit compareCommand(const Arguments& arguments) {
                          [&](const Target& target) { return subjectOf(arguments, target); });
   ir::Limits limits = limitsFrom(arguments);
   if (!arguments.has("--time") && !targets.back().ladder.empty())
-    limits.deadline = secondsFromNow(manifestSeconds);
+    limits.deadline = secondsFromNow(comparisonSeconds);
 
   const compare::Comparison comparison = compare::compareSides(
       sides, subjects, static_cast<std::size_t>(limit), Progress(limits, "compare").limits());
@@ -90,7 +90,7 @@ Exit compareCommand(const Arguments& arguments) {
                                                                              : Exit::inconclusive;
 }
 
-std::vector<Option> options() {
+std::vector<Option> compareOptions() {
   std::vector<Option> all{{"A", "", "A release, or KUBELET/CONTROL-PLANE", false, true},
                           {"B", "", "Another", false, true}};
   std::ranges::copy(podOptions(), std::back_inserter(all));
@@ -102,9 +102,9 @@ std::vector<Option> options() {
   return all;
 }
 
-const Registration registration(
+const Registration compareRegistration(
     {"compare", "Show the status sequences that a watcher can see under one release only",
-     options(), compareCommand});
+     compareOptions(), compareCommand});
 
 }  // namespace
 }  // namespace podproof::cli

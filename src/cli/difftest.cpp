@@ -104,7 +104,7 @@ Exit difftestCommand(const Arguments& arguments) {
   return exit;
 }
 
-const Registration registration(
+const Registration difftestRegistration(
     {"difftest", "Test a status manager against the model, on every transition",
      clusterOptions(limitOptions(
          {{"--impl", "COMMAND", "A program that speaks the protocol (default: our own manager)"},

@@ -15,7 +15,6 @@ namespace podproof::cli {
 namespace {
 
 using explain::History;
-using explain::Verdict;
 using Clock = ir::Limits::Clock;
 
 std::vector<History> readHistories(const Arguments& arguments) {
@@ -87,17 +86,17 @@ Exit explainCommand(const Arguments& arguments) {
                               : report::explanationText(findings, steps));
   if (arguments.has("--html"))
     writeFile(arguments.text("--html"), report::explanationPage(findings));
-  const auto any = [&](Verdict verdict) {
+  const auto any = [&](explain::Verdict verdict) {
     return std::ranges::any_of(findings.pods, [&](const explain::PodFinding& pod) {
       return pod.explanation.verdict == verdict;
     });
   };
-  return any(Verdict::rejected)       ? Exit::violated
-         : any(Verdict::inconclusive) ? Exit::inconclusive
-                                      : Exit::fine;
+  return any(explain::Verdict::rejected)       ? Exit::violated
+         : any(explain::Verdict::inconclusive) ? Exit::inconclusive
+                                               : Exit::fine;
 }
 
-std::vector<Option> options() {
+std::vector<Option> explainOptions() {
   std::vector<Option> all = clusterOptions(limitOptions(
       {{"FILE", "", "A stream or snapshot in any form that audit reads; - is standard input", true,
         true},
@@ -113,9 +112,9 @@ std::vector<Option> options() {
   return all;
 }
 
-const Registration registration(
+const Registration explainRegistration(
     {"explain", "Find the hidden steps behind each pod of a real stream, or where there are none",
-     options(), explainCommand});
+     explainOptions(), explainCommand});
 
 }  // namespace
 }  // namespace podproof::cli

@@ -48,7 +48,7 @@ Exit exportCommand(const Arguments& arguments) {
   return Exit::fine;
 }
 
-const Registration registration(
+const Registration exportRegistration(
     {"export", "Print the model of a scenario or manifest for SPIN, Rumur or an SMT solver",
      clusterOptions(targetOptions({{"--format", "promela|murphi|smt2", "The language", false, true},
                                    {"--pod", "N", "Which of several pods (default: 1)"},

@@ -19,7 +19,7 @@ namespace {
 
 using Mark = graph::Diagram::Mark;
 
-std::vector<check::Job> jobsFrom(const Arguments& arguments) {
+std::vector<check::Job> jobsToDraw(const Arguments& arguments) {
   std::vector<std::string> notes;
   std::vector<Target> targets = targetsFrom(arguments, notes);
   if (targets.empty()) targets = scenarioTargets(arguments, {"lifecycle"});
@@ -86,7 +86,7 @@ Exit graphCommand(const Arguments& arguments) {
     return model::valueNamed<check::Detail>("detail", arguments.text("--detail", "phase"));
   });
   if (arguments.has("--out")) checkWritable(out);
-  const std::vector<check::Job> jobs = jobsFrom(arguments);
+  const std::vector<check::Job> jobs = jobsToDraw(arguments);
   const ir::Limits limits = limitsFrom(arguments);
 
   check::Lifecycle lifecycle;
@@ -127,7 +127,7 @@ Exit graphCommand(const Arguments& arguments) {
   return Exit::fine;
 }
 
-const Registration registration(
+const Registration graphRegistration(
     {"graph", "Draw the lifecycle that the API shows, with the forbidden edges marked",
      clusterOptions(targetOptions(limitOptions(
          {{"--format", "dot|svg|png|pdf",

@@ -11,8 +11,14 @@
 namespace podproof::cli {
 namespace {
 
+using model::Binary;
+using model::Cluster;
+using model::faultTable;
+using model::namesOf;
+using model::Release;
+using model::SwitchInfo;
+using model::switchTable;
 using report::Json;
-using namespace model;
 
 /// An entry of a list: the text after its name, and its other JSON fields.
 struct Entry {
@@ -27,7 +33,7 @@ std::vector<Entry> scenarios(const Cluster&) {
     Json fields{{"about", scenario.about},
                 {"properties", scenario.properties},
                 {"bounds", scenario::toJson(scenario.bounds)}};
-    for (const PodShape& pod : scenario.pods) fields["pods"].push_back(pod.describe());
+    for (const model::PodShape& pod : scenario.pods) fields["pods"].push_back(pod.describe());
     entries.push_back({scenario.name, scenario.about, fields});
   }
   return entries;
@@ -35,7 +41,7 @@ std::vector<Entry> scenarios(const Cluster&) {
 
 std::vector<Entry> properties(const Cluster&) {
   std::vector<Entry> entries;
-  for (const Property& property : propertyTable()) {
+  for (const model::Property& property : model::propertyTable()) {
     entries.push_back({std::string(property.name),
                        fmt::format("{:<11}{}", nameOf(property.standing), property.meaning),
                        {{"standing", nameOf(property.standing)},
@@ -133,7 +139,7 @@ Exit list(const Arguments& arguments) {
   return Exit::fine;
 }
 
-const Registration registration(
+const Registration listRegistration(
     {"list", "List what the model has",
      clusterOptions({{"WHAT", "",
                       "scenarios, properties, switches, releases, faults, exits or reductions"},

@@ -43,7 +43,7 @@ Exit observe(const Arguments& arguments) {
   return Exit::fine;
 }
 
-const Registration registration(
+const Registration observeRegistration(
     {"observe",
      "Show each version of each pod in a stream as the model sees it",
      {{"FILE", "", "A stream or snapshot in any form that audit reads; - is standard input", true,

@@ -30,7 +30,7 @@ Exit phase(const Arguments& arguments) {
   return Exit::fine;
 }
 
-const Registration registration(
+const Registration phaseRegistration(
     {"phase", "Print the phase that a pod's container states give, and the rule that decides",
      clusterOptions({{"POD", "", "A Pod with its status, YAML or JSON; - is standard input", false,
                       true},

@@ -49,7 +49,7 @@ Exit proveCommand(const Arguments& arguments) {
   return exit;
 }
 
-const Registration registration(
+const Registration proveRegistration(
     {"prove", "Prove the guarantees by induction, with no bound on steps, restarts or faults",
      clusterOptions(limitOptions(
          {{"MANIFEST", "", "Prove them for the pods in this file, in place of the built-in ones"},

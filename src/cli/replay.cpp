@@ -82,7 +82,7 @@ Exit replay(const Arguments& arguments) {
   return replayed.reachesGoal && !witness ? Exit::violated : Exit::fine;
 }
 
-const Registration registration(
+const Registration replayRegistration(
     {"replay", "Take a trace's steps again, on its own release or another",
      clusterOptions({{"TRACE", "", "An ITF file from `check --out`", false, true},
                      {"--observed", "FILE",

@@ -17,7 +17,7 @@ Exit serve(const Arguments&) {
   return Exit::fine;
 }
 
-const Registration registration(
+const Registration serveRegistration(
     {"serve",
      "Run the status manager behind the JSON-lines protocol of difftest --impl",
      {},

@@ -91,7 +91,7 @@ Exit specCommand(const Arguments& arguments) {
   return Exit::fine;
 }
 
-const Registration registration(
+const Registration specRegistration(
     {"spec", "Generate the lifecycle's specification from the model",
      limitOptions({{"--out", "DIR", "Write specification.md and its pictures there"},
                    {"--check", "DIR", "Exit with 1 if the ones there are stale", true}}),

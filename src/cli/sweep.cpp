@@ -11,7 +11,7 @@
 namespace podproof::cli {
 namespace {
 
-std::vector<check::Job> jobsFrom(const Arguments& arguments) {
+std::vector<check::Job> jobsToSweep(const Arguments& arguments) {
   if (arguments.all("MANIFEST").size() > 1)
     throw InputError("sweep takes one manifest; to merge the files of shards, add --merge");
   std::vector<std::string> notes;
@@ -42,7 +42,7 @@ sweep::Matrix merged(const Arguments& arguments) {
 sweep::Matrix searched(const Arguments& arguments) {
   const sweep::Shard shard =
       within("--shard", [&] { return sweep::parseShard(arguments.text("--shard", "1/1")); });
-  const std::vector<check::Job> jobs = jobsFrom(arguments);
+  const std::vector<check::Job> jobs = jobsToSweep(arguments);
   return sweep::run(jobs, shard, Progress(limitsFrom(arguments), "sweep").limits());
 }
 
@@ -56,7 +56,7 @@ Exit sweepCommand(const Arguments& arguments) {
   return matrix.isDecided() ? Exit::fine : Exit::inconclusive;
 }
 
-std::vector<Option> options() {
+std::vector<Option> sweepOptions() {
   std::vector<Option> all = targetOptions(
       limitOptions({{"--shard", "I/N", "Search only the Ith of N parts, counting from 1"},
                     {"--merge", "", "Join the --json files of all shards into one matrix"},
@@ -66,8 +66,8 @@ std::vector<Option> options() {
   return all;
 }
 
-const Registration registration({"sweep", "Check every property on every distinct release",
-                                 options(), sweepCommand});
+const Registration sweepRegistration({"sweep", "Check every property on every distinct release",
+                                      sweepOptions(), sweepCommand});
 
 }  // namespace
 }  // namespace podproof::cli

@@ -180,7 +180,7 @@ Exit verify(const Arguments& arguments) {
   return verifier.finish(arguments);
 }
 
-const Registration registration(
+const Registration verifyRegistration(
     {"verify", "Check the scenarios against their expected verdicts, and run difftest and prove",
      limitOptions({{"SCENARIO", "", "Verify only these: built-in names or files", true},
                    {"--scenario", "S", "The same", true},

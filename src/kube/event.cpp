@@ -33,4 +33,21 @@ std::uint64_t Event::versionNumber() const {
   return std::from_chars(resourceVersion.data(), last, version).ptr == last ? version : 0;
 }
 
+Time Event::latestTime() const {
+  Time latest = std::max({writtenAt, creationTimestamp, startTime});
+  if (deletionTimestamp && deletionGracePeriodSeconds) {
+    latest = std::max(latest, *deletionTimestamp - *deletionGracePeriodSeconds);
+  }
+  for (const Condition& condition : conditions) {
+    latest = std::max(latest, condition.lastTransitionTime);
+  }
+  for (const auto* statuses : {&initContainerStatuses, &containerStatuses}) {
+    for (const ContainerStatus& status : *statuses) {
+      latest = std::max(
+          {latest, status.state.startedAt, status.state.finishedAt, status.lastState.finishedAt});
+    }
+  }
+  return latest;
+}
+
 }  // namespace podproof::kube

@@ -254,6 +254,8 @@ struct Event {
   bool isTrue(std::string_view conditionType) const;
   /// Deleted with no grace left: only finalizers can still keep the pod.
   bool graceIsOver() const { return deletionTimestamp && deletionGracePeriodSeconds == 0; }
+  /// The event cannot be older than any time in it.
+  Time latestTime() const;
   /// 0 if the resourceVersion is not a number.
   std::uint64_t versionNumber() const;
 };

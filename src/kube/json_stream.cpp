@@ -13,7 +13,6 @@ namespace podproof::kube {
 namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
-constexpr auto npos = std::string_view::npos;
 
 std::string_view trimmedEnd(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);

@@ -16,7 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t sniffedBytes = 4096;
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != npos; }

@@ -13,8 +13,6 @@
 namespace podproof::kube {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// A shorter List stays whole, so that its items can share anchors.
 constexpr std::size_t listPartBytes = limits::mebibyte;
 

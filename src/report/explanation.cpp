@@ -12,7 +12,9 @@
 namespace podproof::report {
 namespace {
 
-using namespace explain;
+using explain::Explanation;
+using explain::Findings;
+using explain::PodFinding;
 
 constexpr std::size_t mostDiagrams = 50;
 constexpr std::size_t mostStepsDrawn = 1000;
@@ -41,8 +43,8 @@ std::string rangesOf(const Findings& findings, const std::vector<bool>& chosen) 
 }
 
 std::string fitText(const Findings& findings, const PodFinding* pod) {
-  const std::string open = rangesOf(findings, findings.having(Verdict::inconclusive, pod));
-  return rangesOf(findings, findings.having(Verdict::explained, pod)) +
+  const std::string open = rangesOf(findings, findings.having(explain::Verdict::inconclusive, pod));
+  return rangesOf(findings, findings.having(explain::Verdict::explained, pod)) +
          (open == "none" ? "" : "; not decided: " + open);
 }
 
@@ -71,7 +73,7 @@ std::string failureText(const Findings& findings, const Explanation& explanation
                          : fmt::format("  matched up to event {}\n", explanation.lastMatched);
   if (!explanation.shown.empty())
     text += fmt::format("  event {} shows: {}\n", explanation.event, printable(explanation.shown));
-  if (explanation.verdict == Verdict::inconclusive) {
+  if (explanation.verdict == explain::Verdict::inconclusive) {
     if (!explanation.obstacle.empty()) return text + "  " + explanation.obstacle + "\n";
     return text + fmt::format("  the search for it was cut off ({}) after {}\n",
                               nameOf(explanation.cutoff), counted(explanation.states, "state"));
@@ -88,14 +90,15 @@ std::string failureText(const Findings& findings, const Explanation& explanation
                     "  tried: up to {} more within {} changes before it, of {}\n"
                     "  and no restart that the kubelet sees more than {} changes early\n",
                     counted(static_cast<std::uint64_t>(findings.options.extraFaults), "fault"),
-                    faultWindow, join(faultsTried(explanation), ", "), restartWindow);
+                    explain::faultWindow, join(faultsTried(explanation), ", "),
+                    explain::restartWindow);
 }
 
 std::string headline(const PodFinding& pod) {
   const Explanation& explanation = pod.explanation;
   const std::string text = printable(fmt::format("{}/{} ({}): {}", pod.namespaceName, pod.name,
                                                  pod.uid, model::nameOf(explanation.verdict)));
-  if (explanation.verdict != Verdict::explained)
+  if (explanation.verdict != explain::Verdict::explained)
     return text + fmt::format(" at event {}", explanation.event);
   return explanation.causes.empty() ? text + ", with no fault" : text;
 }
@@ -105,14 +108,17 @@ std::string details(const Findings& findings, const PodFinding& pod, bool steps)
   std::string text;
   if (findings.clusters.size() > 1) {
     text += fmt::format("  releases that fit: {}\n", fitText(findings, &pod));
-    if (!explanation.causes.empty() || explanation.verdict != Verdict::explained || steps) {
+    if (!explanation.causes.empty() || explanation.verdict != explain::Verdict::explained ||
+        steps) {
       text += fmt::format("  on {}:\n", findings.clusters[pod.cluster].describe());
     }
   }
-  for (const Cause& cause : explanation.causes) text += "  " + printable(cause.text) + "\n";
+  for (const explain::Cause& cause : explanation.causes)
+    text += "  " + printable(cause.text) + "\n";
   if (steps) text += storyText(storyOf(explanation));
-  return explanation.verdict == Verdict::explained ? text
-                                                   : text + failureText(findings, explanation);
+  return explanation.verdict == explain::Verdict::explained
+             ? text
+             : text + failureText(findings, explanation);
 }
 
 Json podJson(const Findings& findings, const PodFinding& pod, bool steps) {
@@ -126,20 +132,20 @@ Json podJson(const Findings& findings, const PodFinding& pod, bool steps) {
             {"states", explanation.states},
             {"faults", Json::array()}};
   if (findings.clusters.size() > 1)
-    json["releases"] = releasesOf(findings, findings.having(Verdict::explained, &pod));
-  for (const Cause& cause : explanation.causes) {
+    json["releases"] = releasesOf(findings, findings.having(explain::Verdict::explained, &pod));
+  for (const explain::Cause& cause : explanation.causes) {
     json["faults"].push_back({{"fault", nameOf(cause.fault)},
                               {"after", cause.after},
                               {"before", cause.before},
                               {"text", cause.text}});
   }
   if (steps) json["path"] = storyJson(storyOf(explanation));
-  if (explanation.verdict == Verdict::explained) return json;
+  if (explanation.verdict == explain::Verdict::explained) return json;
 
   json.update({{"event", explanation.event},
                {"lastMatched", explanation.lastMatched},
                {"shown", explanation.shown}});
-  if (explanation.verdict == Verdict::inconclusive) {
+  if (explanation.verdict == explain::Verdict::inconclusive) {
     if (explanation.cutoff != ir::Cutoff::none) json["stoppedBy"] = nameOf(explanation.cutoff);
     if (!explanation.obstacle.empty()) json["obstacle"] = explanation.obstacle;
     return json;
@@ -159,7 +165,7 @@ std::string explanationText(const Findings& findings, bool steps) {
   std::string text;
   for (const PodFinding& pod : findings.pods)
     text += headline(pod) + "\n" + details(findings, pod, steps);
-  const auto count = [&](Verdict verdict) {
+  const auto count = [&](explain::Verdict verdict) {
     return std::ranges::count(findings.pods, verdict,
                               [](const PodFinding& pod) { return pod.explanation.verdict; });
   };
@@ -167,8 +173,8 @@ std::string explanationText(const Findings& findings, bool steps) {
   text += "\n" + reduce::describe(reductionsOf(findings));
   text += fmt::format(
       "\n{}{}: {} explained, {} rejected, {} inconclusive\n", counted(findings.pods.size(), "pod"),
-      one ? " on " + findings.clusters.front().describe() : "", count(Verdict::explained),
-      count(Verdict::rejected), count(Verdict::inconclusive));
+      one ? " on " + findings.clusters.front().describe() : "", count(explain::Verdict::explained),
+      count(explain::Verdict::rejected), count(explain::Verdict::inconclusive));
   return one ? text : text + "releases that fit every pod: " + fitText(findings, nullptr) + "\n";
 }
 
@@ -177,7 +183,7 @@ std::string explanationPage(const Findings& findings) {
   pods.reserve(findings.pods.size());
   for (const PodFinding& pod : findings.pods) pods.push_back(&pod);
   std::ranges::stable_sort(pods, std::greater(), [](const PodFinding* pod) {
-    return std::pair(pod->explanation.verdict != Verdict::explained,
+    return std::pair(pod->explanation.verdict != explain::Verdict::explained,
                      pod->explanation.causes.size());
   });
   std::vector<html::TitledStory> stories;
@@ -196,12 +202,13 @@ std::string explanationPage(const Findings& findings) {
 }
 
 std::string explanationJson(const Findings& findings, bool steps) {
-  Json json = findings.clusters.size() == 1
-                  ? header(findings.clusters.front())
-                  : Json{{"version", 1},
-                         {"releases", releasesOf(findings, findings.having(Verdict::explained))},
-                         {"undecidedReleases",
-                          releasesOf(findings, findings.having(Verdict::inconclusive))}};
+  Json json =
+      findings.clusters.size() == 1
+          ? header(findings.clusters.front())
+          : Json{{"version", 1},
+                 {"releases", releasesOf(findings, findings.having(explain::Verdict::explained))},
+                 {"undecidedReleases",
+                  releasesOf(findings, findings.having(explain::Verdict::inconclusive))}};
   json.update({{"maxFaults", findings.options.extraFaults},
                {"reductions", reduce::namesOf(reductionsOf(findings))},
                {"pods", Json::array()}});

@@ -11,9 +11,7 @@
 namespace podproof::report {
 namespace {
 
-using namespace prove;
-
-std::string failureText(const Failure& failure) {
+std::string failureText(const prove::Failure& failure) {
   std::string text = fmt::format("  The induction fails for the pod {}\n  lemma:  {}\n",
                                  printable(failure.subject), printable(failure.lemma));
   if (!failure.meaning.empty()) text += fmt::format("          {}\n", failure.meaning);
@@ -29,7 +27,7 @@ std::string failureText(const Failure& failure) {
   return text;
 }
 
-std::string details(const Result& result) {
+std::string details(const prove::Result& result) {
   std::string text = result.failure ? failureText(*result.failure) : "";
   if (result.violation)
     text += "  A random run breaks the property:\n" + traceText(*result.violation);
@@ -38,14 +36,14 @@ std::string details(const Result& result) {
 
 }  // namespace
 
-std::string proofText(const Proof& proof) {
+std::string proofText(const prove::Proof& proof) {
   std::string text;
-  for (const Result& result : proof.results) {
+  for (const prove::Result& result : proof.results) {
     text += fmt::format("  {:<13}{:<34}{}\n", model::nameOf(result.verdict), result.name,
                         result.anySize ? "any number of containers" : "the pods below");
   }
   text += "\n";
-  for (const Part& part : proof.parts) {
+  for (const prove::Part& part : proof.parts) {
     text += fmt::format("  {:>3} written and {:>3} inferred lemmas  {}\n", part.written,
                         part.inferred, printable(part.subject));
   }
@@ -54,27 +52,27 @@ std::string proofText(const Proof& proof) {
     text += "\n  Not proved, only checked within bounds: " + join(proof.leftOut, ", ") + "\n";
   if (proof.cutoff != ir::Cutoff::none)
     text += "\n  Not finished: " + cutoffText(proof.cutoff) + "\n";
-  for (const Result& result : proof.results) {
+  for (const prove::Result& result : proof.results) {
     if (result.failure)
       text += fmt::format("\n{}: {}\n{}", result.name, result.meaning, details(result));
   }
   return text;
 }
 
-void addProof(Json& json, const Proof& proof) {
+void addProof(Json& json, const prove::Proof& proof) {
   json.update({{"results", Json::array()},
                {"pods", Json::array()},
                {"leftOut", proof.leftOut},
                {"reductions", reduce::namesOf(proof.reductions)}});
   if (proof.cutoff != ir::Cutoff::none) json["stoppedBy"] = nameOf(proof.cutoff);
-  for (const Result& result : proof.results) {
+  for (const prove::Result& result : proof.results) {
     Json entry{{"property", result.name},
                {"verdict", model::nameOf(result.verdict)},
                {"anySize", result.anySize}};
-    if (const std::optional<Failure>& failure = result.failure) {
+    if (const std::optional<prove::Failure>& failure = result.failure) {
       Json& shown = entry["failure"] = {
           {"pod", failure->subject}, {"lemma", failure->lemma}, {"action", failure->action}};
-      for (const Field& field : failure->fields) {
+      for (const prove::Field& field : failure->fields) {
         shown["before"][field.name] = field.before;
         shown["after"][field.name] = field.after;
       }
@@ -84,7 +82,7 @@ void addProof(Json& json, const Proof& proof) {
           storyJson(check::tell(*result.violation->trace->model, result.violation->trace->path));
     json["results"].push_back(std::move(entry));
   }
-  for (const Part& part : proof.parts) {
+  for (const prove::Part& part : proof.parts) {
     json["pods"].push_back({{"pod", part.subject},
                             {"writtenLemmas", part.written},
                             {"inferredLemmas", part.inferred},
@@ -92,12 +90,12 @@ void addProof(Json& json, const Proof& proof) {
   }
 }
 
-std::vector<JunitCase> junitCases(const Proof& proof) {
+std::vector<JunitCase> junitCases(const prove::Proof& proof) {
   using enum JunitCase::Status;
   std::vector<JunitCase> cases;
-  for (const Result& result : proof.results) {
+  for (const prove::Result& result : proof.results) {
     JunitCase& test = cases.emplace_back(JunitCase{"prove", result.name});
-    if (result.verdict == Verdict::proved) continue;
+    if (result.verdict == prove::Verdict::proved) continue;
     test.status = result.failure ? failed : error;
     test.message = model::nameOf(result.verdict);
     test.details = details(result);

@@ -1,30 +1,14 @@
 #!/usr/bin/env bash
 # The command line of `podproof audit`. Arguments: the program, and the unpacked recordings.
 set -euo pipefail
-podproof=$1
+# shellcheck source=tests/compare/common.sh
+source "$(dirname "$0")/../compare/common.sh"
 data=$2
 flips=$data/recordings/1.34.3/preempt-slow-api.jsonl
 warns=$data/recordings/1.29.4/reboot-init.jsonl
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-out=$scratch/out
-err=$scratch/err
 
-fail() {
-  echo "line ${BASH_LINENO[-2]}: $*" >&2
-  cat "$out" "$err" >&2
-  exit 1
-}
-
-audit() {
-  local expected=$1 status=0
-  shift
-  "$podproof" audit "$@" >"$out" 2>"$err" || status=$?
-  ((status == expected)) || fail "exit status $status, expected $expected"
-}
-
+audit() { run "$1" audit "${@:2}"; }
 has() { grep -qF -- "$2" "$1" || fail "missing: $2"; }
-holds() { jq -e "$1" "$out" >/dev/null || fail "not true: $1"; }
 
 # Severities decide the exit status.
 audit 1 "$flips"

@@ -11,7 +11,6 @@
 
 using namespace podproof;
 using namespace podproof::explain;
-using kube::Phase;
 using kube::StateKind;
 
 namespace {
@@ -62,23 +61,25 @@ void checkClass(unsigned seed, const std::vector<Corruption>& ways) {
 }  // namespace
 
 TEST_CASE("corrupt phases are rejected" * doctest::test_suite("slow")) {
-  checkClass(
-      1, {[](Events& events, std::size_t at) {  // Pending, though all that it has is running
-            if (events[at - 1].phase != Phase::running || !isIn(events[at], StateKind::running))
-              return false;
-            events[at].phase = Phase::pending;
-            return events[at].initContainers.empty();
-          },
-          [](Events& events, std::size_t at) {  // Succeeded, with a container that failed
-            if (isTerminal(events[at - 1].phase) || events[at].phase != Phase::failed) return false;
-            for (std::size_t later = at; later < events.size(); ++later)
-              events[later].phase = Phase::succeeded;
-            return isIn(events[at], StateKind::terminated) && app(events[at]).state.exitCode != 0;
-          },
-          [](Events& events, std::size_t at) {  // Running, before any container exists
-            events[at].phase = Phase::running;
-            return at == 1 && isIn(events[at], StateKind::waiting);
-          }});
+  checkClass(1, {[](Events& events, std::size_t at) {  // Pending, though all that it has is running
+                   if (events[at - 1].phase != kube::Phase::running ||
+                       !isIn(events[at], StateKind::running))
+                     return false;
+                   events[at].phase = kube::Phase::pending;
+                   return events[at].initContainers.empty();
+                 },
+                 [](Events& events, std::size_t at) {  // Succeeded, with a container that failed
+                   if (isTerminal(events[at - 1].phase) || events[at].phase != kube::Phase::failed)
+                     return false;
+                   for (std::size_t later = at; later < events.size(); ++later)
+                     events[later].phase = kube::Phase::succeeded;
+                   return isIn(events[at], StateKind::terminated) &&
+                          app(events[at]).state.exitCode != 0;
+                 },
+                 [](Events& events, std::size_t at) {  // Running, before any container exists
+                   events[at].phase = kube::Phase::running;
+                   return at == 1 && isIn(events[at], StateKind::waiting);
+                 }});
 }
 
 TEST_CASE("corrupt exit codes are rejected" * doctest::test_suite("slow")) {
@@ -86,25 +87,25 @@ TEST_CASE("corrupt exit codes are rejected" * doctest::test_suite("slow")) {
     state.reason = state.exitCode == 0 ? "Error" : "Completed";
     state.exitCode = state.exitCode == 0 ? 1 : 0;
   };
-  checkClass(2, {[&](Events& events, std::size_t at) {  // one run with two outcomes
-                   if (!showsOneRun(events, at) || !isIn(events[at - 1], StateKind::terminated))
-                     return false;
-                   if (!isIn(events[at], StateKind::terminated) ||
-                       app(events[at - 1]).state.reason.empty())
-                     return false;
-                   const bool real = !app(events[at]).state.reason.empty();
-                   flip(app(events[at]).state);
-                   return real;
-                 },
-                 [&](Events& events, std::size_t at) {  // Succeeded, and failed in every event
-                   if (events[at].phase != Phase::succeeded || isTerminal(events[at - 1].phase))
-                     return false;
-                   for (kube::Event& event : events) {
-                     if (isIn(event, StateKind::terminated) && app(event).state.exitCode == 0)
-                       flip(app(event).state);
-                   }
-                   return hasOneApp(events[at]);
-                 }});
+  checkClass(
+      2,
+      {[&](Events& events, std::size_t at) {  // one run with two outcomes
+         if (!showsOneRun(events, at) || !isIn(events[at - 1], StateKind::terminated)) return false;
+         if (!isIn(events[at], StateKind::terminated) || app(events[at - 1]).state.reason.empty())
+           return false;
+         const bool real = !app(events[at]).state.reason.empty();
+         flip(app(events[at]).state);
+         return real;
+       },
+       [&](Events& events, std::size_t at) {  // Succeeded, and failed in every event
+         if (events[at].phase != kube::Phase::succeeded || isTerminal(events[at - 1].phase))
+           return false;
+         for (kube::Event& event : events) {
+           if (isIn(event, StateKind::terminated) && app(event).state.exitCode == 0)
+             flip(app(event).state);
+         }
+         return hasOneApp(events[at]);
+       }});
 }
 
 TEST_CASE("corrupt restart counts are rejected" * doctest::test_suite("slow")) {
@@ -124,7 +125,7 @@ TEST_CASE("corrupt readiness is rejected" * doctest::test_suite("slow")) {
   checkClass(
       4,
       {[](Events& events, std::size_t at) {  // ready, before it has ever run
-         if (!isIn(events[at], StateKind::waiting) || events[at].phase != Phase::pending)
+         if (!isIn(events[at], StateKind::waiting) || events[at].phase != kube::Phase::pending)
            return false;
          return app(events[at]).ready = true;
        },

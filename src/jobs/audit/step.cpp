@@ -31,24 +31,6 @@ const Entry* named(const std::vector<Entry>& entries, const std::string& name) {
   return found == entries.end() ? nullptr : &*found;
 }
 
-/// The event cannot be older than any time in it.
-Time latestTime(const kube::Event& event) {
-  Time latest = std::max({event.writtenAt, event.creationTimestamp, event.startTime});
-  if (event.deletionTimestamp && event.deletionGracePeriodSeconds) {
-    latest = std::max(latest, *event.deletionTimestamp - *event.deletionGracePeriodSeconds);
-  }
-  for (const kube::Condition& condition : event.conditions) {
-    latest = std::max(latest, condition.lastTransitionTime);
-  }
-  for (const auto* statuses : {&event.initContainerStatuses, &event.containerStatuses}) {
-    for (const kube::ContainerStatus& status : *statuses) {
-      latest = std::max(
-          {latest, status.state.startedAt, status.state.finishedAt, status.lastState.finishedAt});
-    }
-  }
-  return latest;
-}
-
 bool isResizing(const kube::Event& event) {
   return !event.resize.empty() || event.isTrue("PodResizeInProgress") ||
          event.isTrue("PodResizePending");
@@ -123,7 +105,7 @@ void Step::rememberPod() {
   after.nodeName = now.nodeName;
   after.podIP = now.podIP;
   after.version = now.versionNumber();
-  after.clock = std::max(before.clock, latestTime(now));
+  after.clock = std::max(before.clock, now.latestTime());
   after.startTime = now.startTime;
   after.reported = before.reported;
   after.gracePeriod = now.deletionGracePeriodSeconds;

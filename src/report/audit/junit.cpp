@@ -9,7 +9,7 @@
 namespace podproof::audit {
 namespace {
 
-constexpr std::size_t examplesOfGroup = 100;
+constexpr std::size_t examplesOfCase = 100;
 
 std::string describe(const Group& group) {
   std::string text = counted(group.count, nameOf(group.severity)) + "\n";
@@ -57,7 +57,7 @@ class JunitReport final : public Report {
   std::ostream& out_;
   RuleSet ignored_;
   std::optional<Severity> failOn_;
-  Groups groups_{examplesOfGroup};
+  Groups groups_{examplesOfCase};
 };
 
 }  // namespace

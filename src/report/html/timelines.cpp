@@ -51,17 +51,6 @@ std::string describe(const kube::Event& event) {
   return text;
 }
 
-kube::Time latestTime(const kube::Event& event) {
-  kube::Time time = std::max({event.creationTimestamp, event.writtenAt, event.startTime});
-  for (const kube::Condition& condition : event.conditions)
-    time = std::max(time, condition.lastTransitionTime);
-  for (const auto* entries : {&event.initContainerStatuses, &event.containerStatuses}) {
-    for (const kube::ContainerStatus& entry : *entries)
-      time = std::max({time, entry.state.startedAt, entry.state.finishedAt});
-  }
-  return time;
-}
-
 std::string fullName(const std::string& namespaceName, const std::string& name) {
   return namespaceName.empty() ? name : namespaceName + "/" + name;
 }
@@ -137,7 +126,7 @@ void Timelines::add(const kube::Event& event, const std::vector<audit::Finding>&
       timelineOf(fullName(event.namespaceName, event.name), event.uid).entries;
   std::string status = describe(event);
   if (entries.empty() || entries.back().status != status || !findings.empty())
-    entries.push_back({event.number, latestTime(event), event.phase, std::move(status)});
+    entries.push_back({event.number, event.latestTime(), event.phase, std::move(status)});
   if (entries.size() > mostEntries) shorten(entries);
   for (const audit::Finding& finding : findings) addFinding(finding);
 }
