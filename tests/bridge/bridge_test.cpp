@@ -23,7 +23,7 @@ kube::ContainerState ended(int code, const std::string& reason) {
 std::map<std::map<std::string, std::string>, model::Api> apisOf(const model::Model& model) {
   std::map<std::map<std::string, std::string>, model::Api> apis;
   std::mt19937 random(1);
-  for (int run = 0; run < 12; ++run) {
+  for (int run = 0; run < 24; ++run) {
     ir::Valuation values = model.system().initial();
     for (int step = 0; step < 120; ++step) {
       ir::Evaluation value(model.system().expressions, values);

@@ -79,7 +79,7 @@ class Schedules(Case):
                     self.assertNotIn("cannotForce", str(plan))
 
     def test_every_step_of_the_model_has_moves_or_a_reason(self):
-        source = "".join(path.read_text() for path in (ROOT / "model").glob("*.cpp"))
+        source = "".join(path.read_text() for path in (ROOT / "model").rglob("*.cpp"))
         actors = "client|clock|container|controller|housekeeping|informer|kubelet|loop|node"
         names = set(
             re.findall(rf'"((?:{actors}|pleg|pod-gc|runtime|worker|writer)[-\w]*\.[-\w]+)"', source)

@@ -25,7 +25,7 @@ class GuidedSearch {
         guide_(guide),
         limits_(limits),
         words_(course.initial.size()),
-        store_(words_ + 1, limits.memory),
+        store_(words_ + 1, limits.bytes()),
         inserter_(store_),
         free_(course.free.kernel),
         costly_(course.costly.kernel),
