@@ -50,8 +50,9 @@ TEST_CASE("every field of a status survives the way to a Pod and back") {
     for (const model::Config& m : test::richConfigs(release)) {
       for (const auto& [written, api] : apisOf(model::Model(m))) {
         const auto read = bridge::shownVariables(m, bridge::readApi(test::asSeen(m, api.status)));
+        const std::string described = bridge::describeApi(m, api);
         for (const auto& variable : written) {
-          INFO(release, ": ", bridge::describeApi(m, api), ": ", variable.first);
+          INFO(release, ": ", described, ": ", variable.first);
           REQUIRE(read.at(variable.first) == variable.second);
         }
         ++compared;

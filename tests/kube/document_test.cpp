@@ -100,10 +100,9 @@ TEST_CASE("a repeated key is refused where it is read") {
 }
 
 TEST_CASE("files are read as people save and join them") {
-  const std::string mark = "\xEF\xBB\xBF";
   for (const std::string& text :
-       std::vector<std::string>{mark + "a: 😀\n---\n---\n" + mark + "a: 2\n", "a: 😀\r---\ra: 2\r",
-                                "{\n\t\"a\": \"\\ud83d\\ude00\"\n}\n" + mark + "{\"a\": 2}\n",
+       std::vector<std::string>{"\uFEFFa: 😀\n---\n---\n\uFEFFa: 2\n", "a: 😀\r---\ra: 2\r",
+                                "{\n\t\"a\": \"\\ud83d\\ude00\"\n}\n\uFEFF{\"a\": 2}\n",
                                 "{\n\t\"a\": \"\\ud83d\\ude00\",\n}\n---\n{\"a\": 2}",
                                 "a: 😀\nb: {{ x }}\nc: caf\xE9\n---\na: 2"}) {
     const std::vector<Value> documents = parseDocuments("f", text);
