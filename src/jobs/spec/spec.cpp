@@ -75,23 +75,47 @@ Jobs jobsOf(const scenario::Scenario& scenario, const std::vector<std::string>& 
   return jobs;
 }
 
-/// The properties that the jobs break. Throws CutOff.
-std::vector<const Property*> brokenBy(const Jobs& jobs, const Cluster& cluster,
-                                      const ir::Limits& limits) {
-  std::vector<const Property*> broken;
+/// A search that is known to break its one property.
+struct Evidence {
+  /// Its pods and bounds, in words.
+  std::string pods;
+  Jobs jobs;
+  Cluster breaksOn;
+};
+
+Evidence evidenceOf(const scenario::Scenario& scenario, const std::string& property,
+                    const Cluster& cluster) {
+  return {"as in the scenario " + scenario.name, jobsOf(scenario, {property}), cluster};
+}
+
+/// The properties that the jobs break, each with the pod that does. Throws CutOff.
+std::vector<check::Job> brokenBy(const Jobs& jobs, const Cluster& cluster,
+                                 const ir::Limits& limits) {
+  std::vector<check::Job> broken;
   for (const auto& [property, cell] : sweep::judge(jobs, cluster, limits)) {
     if (cell.verdict == Verdict::inconclusive) throw ir::CutOff{cell.cutoff};
-    if (cell.verdict == Verdict::violated) broken.push_back(property);
+    if (cell.verdict != Verdict::violated) continue;
+    const check::Job& job = *std::ranges::find(
+        jobs, cell.pod, [](const check::Job& tried) { return tried.config.pod.describe(); });
+    broken.push_back({job.scenario, job.config, {property}});
   }
   return broken;
 }
 
-Broken brokenOn(const Cluster& cluster, const Jobs& jobs, const ir::Limits& limits) {
+/// Adds to `evidence` how each was broken.
+Broken brokenOn(const Cluster& cluster, const Jobs& jobs, const ir::Limits& limits,
+                std::vector<Evidence>& evidence) {
   std::vector<const Property*> open = sweep::claims();
   const auto under = [&](const std::vector<Fault>& faults) {
     Jobs narrow = jobs;
     for (check::Job& job : narrow) job = {job.scenario, check::withOnly(job.config, faults), open};
-    return brokenBy(narrow, cluster, limits);
+    std::vector<const Property*> properties;
+    for (const check::Job& job : brokenBy(narrow, cluster, limits)) {
+      properties.push_back(job.properties.front());
+      evidence.push_back(
+          {job.config.pod.describe() + "; " + job.config.bounds.describe(), {job}, cluster});
+    }
+    return properties;
   };
   Broken broken;
   for (const Property* property : under({})) {
@@ -105,54 +129,60 @@ Broken brokenOn(const Cluster& cluster, const Jobs& jobs, const ir::Limits& limi
   for (const scenario::Scenario* scenario : knownViolations()) {
     for (const std::string& name : scenario->properties) {
       if (bySingleFaults.contains(&propertyNamed(name))) continue;
-      for (const Property* property : brokenBy(jobsOf(*scenario, {name}), cluster, limits))
-        broken[property].scenarios.push_back(scenario->name);
+      const Evidence tried = evidenceOf(*scenario, name, cluster);
+      if (brokenBy(tried.jobs, cluster, limits).empty()) continue;
+      broken[&propertyNamed(name)].scenarios.push_back(scenario->name);
+      evidence.push_back(tried);
     }
   }
   return broken;
 }
 
-/// Whether the matrix has the property as holding where the scenario is known to break it.
-bool misses(const sweep::Matrix& matrix, std::size_t row, const scenario::Scenario& scenario) {
-  for (std::size_t column = 0; column < matrix.plan.releases.size(); ++column) {
-    const Cluster cluster(matrix.plan.releases[column].front());
-    const auto breaksHere = [&](const scenario::Expectation& expectation) {
-      return expectation.violated && switchesBetween(cluster, expectation.cluster).empty();
-    };
-    if (matrix.cells.at({column, row}).verdict == Verdict::holds &&
-        std::ranges::any_of(scenario.expectations, breaksHere))
-      return true;
+/// What the scenarios expect to be violated.
+std::vector<Evidence> expectedViolations() {
+  std::vector<Evidence> evidence;
+  for (const scenario::Scenario* scenario : knownViolations()) {
+    for (const std::string& name : scenario->properties) {
+      for (const scenario::Expectation& expectation : scenario->expectations) {
+        if (expectation.violated)
+          evidence.push_back(evidenceOf(*scenario, name, expectation.cluster));
+      }
+    }
   }
-  return false;
+  return evidence;
 }
 
-/// Searches the pods of a scenario for one row, on each release that has no violation yet.
-void addScenario(sweep::Matrix& matrix, std::size_t row, const scenario::Scenario& scenario,
-                 const ir::Limits& limits) {
-  const std::string& name = matrix.plan.properties[row];
-  matrix.plan.pods.push_back(fmt::format("as in the scenario {}, for {}", scenario.name, name));
+/// Where the matrix contradicts the evidence, repeats its search on each release of that row that
+/// has no violation yet.
+void reconcile(sweep::Matrix& matrix, const Evidence& evidence, const ir::Limits& limits) {
+  const std::string_view name = evidence.jobs.front().properties.front()->name;
+  const auto listed = std::ranges::find(matrix.plan.properties, name);
+  if (listed == matrix.plan.properties.end()) return;
+  const auto row = static_cast<std::size_t>(listed - matrix.plan.properties.begin());
+  std::vector<std::pair<Cluster, sweep::Cell*>> unbroken;
+  bool contradicts = false;
   for (std::size_t column = 0; column < matrix.plan.releases.size(); ++column) {
-    sweep::Cell& cell = matrix.cells.at({column, row});
-    if (cell.verdict == Verdict::violated) continue;
     const Cluster cluster(matrix.plan.releases[column].front());
-    const sweep::Cell found =
-        sweep::judge(jobsOf(scenario, {name}), cluster, limits).begin()->second;
+    sweep::Cell& cell = matrix.cells.at({column, row});
+    if (cell.verdict != Verdict::violated) unbroken.emplace_back(cluster, &cell);
+    contradicts |=
+        cell.verdict == Verdict::holds && switchesBetween(cluster, evidence.breaksOn).empty();
+  }
+  const std::string pods = fmt::format("{}, for {}", evidence.pods, name);
+  if (!contradicts || std::ranges::count(matrix.plan.pods, pods) > 0) return;
+  matrix.plan.pods.push_back(pods);
+  for (const auto& [cluster, cell] : unbroken) {
+    const sweep::Cell found = sweep::judge(evidence.jobs, cluster, limits).begin()->second;
     matrix.reductions.insert(found.reductions.begin(), found.reductions.end());
-    if (found.verdict != Verdict::holds) cell = found;
+    if (found.verdict != Verdict::holds) *cell = found;
   }
 }
 
 /// Throws CutOff.
-sweep::Matrix matrixOf(ir::Limits limits) {
+sweep::Matrix matrixOf(const std::vector<Evidence>& evidence, ir::Limits limits) {
   limits.states = mostMatrixStates;
   sweep::Matrix matrix = sweep::run(matrixJobs(), {}, limits);
-  for (const scenario::Scenario* scenario : knownViolations()) {
-    for (std::size_t row = 0; row < matrix.plan.properties.size(); ++row) {
-      if (std::ranges::count(scenario->properties, matrix.plan.properties[row]) > 0 &&
-          misses(matrix, row, *scenario))
-        addScenario(matrix, row, *scenario, limits);
-    }
-  }
+  for (const Evidence& one : evidence) reconcile(matrix, one, limits);
   // Only the cap ends a search at the same point on every machine.
   for (const auto& [place, cell] : matrix.cells) {
     if (cell.verdict == Verdict::inconclusive && cell.cutoff != ir::Cutoff::states)
@@ -203,9 +233,10 @@ std::optional<Specification> generate(const ir::Limits& limits) try {
     if (!diagram) return {};
     result.pictures.push_back(*diagram);
   }
-  result.newest = brokenOn(jobs.front().config.cluster, jobs, limits);
-  result.reference = brokenOn(Cluster(), jobs, limits);
-  result.matrix = matrixOf(limits);
+  std::vector<Evidence> evidence = expectedViolations();
+  result.newest = brokenOn(jobs.front().config.cluster, jobs, limits, evidence);
+  result.reference = brokenOn(Cluster(), jobs, limits, evidence);
+  result.matrix = matrixOf(evidence, limits);
   return result;
 } catch (const ir::CutOff&) {
   return {};
