@@ -104,6 +104,9 @@ struct Config {
   /// Its `restartOn`, if the release knows such rules.
   std::vector<Exit> restartOn(std::size_t container) const;
 
+  /// "Never: app 'web'; 1 restart, no faults".
+  std::string podAndBounds() const { return pod.describe() + "; " + bounds.describe(); }
+
   /// Restart counts stop at this value, and container IDs start again after it.
   int countLimit() const;
   bool listingOverwrites() const;

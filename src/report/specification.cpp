@@ -34,8 +34,7 @@ std::string code(std::string_view name) { return fmt::format("`{}`", name); }
 
 std::string podList(const std::vector<Config>& pods) {
   std::string text;
-  for (const Config& config : pods)
-    text += fmt::format("- {}; {}\n", config.pod.describe(), config.bounds.describe());
+  for (const Config& config : pods) text += fmt::format("- {}\n", config.podAndBounds());
   return text;
 }
 

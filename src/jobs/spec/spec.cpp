@@ -112,8 +112,7 @@ Broken brokenOn(const Cluster& cluster, const Jobs& jobs, const ir::Limits& limi
     std::vector<const Property*> properties;
     for (const check::Job& job : brokenBy(narrow, cluster, limits)) {
       properties.push_back(job.properties.front());
-      evidence.push_back(
-          {job.config.pod.describe() + "; " + job.config.bounds.describe(), {job}, cluster});
+      evidence.push_back({job.config.podAndBounds(), {job}, cluster});
     }
     return properties;
   };
@@ -193,8 +192,7 @@ sweep::Matrix matrixOf(const std::vector<Evidence>& evidence, ir::Limits limits)
 
 std::string fingerprintsOf(const Jobs& jobs, const Cluster& cluster) {
   std::string text = cluster.describe();
-  for (const check::Job& job : jobs)
-    text += fmt::format("- {}; {}\n", job.config.pod.describe(), job.config.bounds.describe());
+  for (const check::Job& job : jobs) text += fmt::format("- {}\n", job.config.podAndBounds());
   for (check::Job job : jobs) {
     job.config.cluster = cluster;
     text += fingerprintOf(Model(job.config).withGoals(job.properties));

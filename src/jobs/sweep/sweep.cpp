@@ -28,7 +28,7 @@ Plan planOf(const std::vector<check::Job>& jobs) {
   Plan plan;
   std::set<const model::Property*> properties;
   for (const check::Job& job : jobs) {
-    plan.pods.push_back(printable(job.config.pod.describe()) + "; " + job.config.bounds.describe());
+    plan.pods.push_back(printable(job.config.podAndBounds()));
     properties.insert(job.properties.begin(), job.properties.end());
   }
   for (const model::Property* property : properties) plan.properties.emplace_back(property->name);
