@@ -41,7 +41,8 @@ Time Event::latestTime() const {
   for (const Condition& condition : conditions) {
     latest = std::max(latest, condition.lastTransitionTime);
   }
-  for (const auto* statuses : {&initContainerStatuses, &containerStatuses}) {
+  for (const auto* statuses :
+       {&initContainerStatuses, &containerStatuses, &ephemeralContainerStatuses}) {
     for (const ContainerStatus& status : *statuses) {
       latest = std::max(
           {latest, status.state.startedAt, status.state.finishedAt, status.lastState.finishedAt});

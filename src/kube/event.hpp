@@ -93,6 +93,27 @@ struct Resources {
   bool operator==(const Resources&) const = default;
 };
 
+/// What a hook does is not read.
+struct Hook {
+  void eachField(auto /*visit*/) {}
+};
+
+struct ResizePolicy {
+  std::string resourceName;
+  std::string restartPolicy;
+
+  void eachField(auto visit) {
+    visit("resourceName", resourceName);
+    visit("restartPolicy", restartPolicy);
+  }
+};
+
+struct SchedulingGate {
+  std::string name;
+
+  void eachField(auto visit) { visit("name", name); }
+};
+
 /// A container of the spec.
 struct Container {
   std::string name;
@@ -104,6 +125,9 @@ struct Container {
   std::optional<Probe> readinessProbe;
   std::optional<Probe> livenessProbe;
   Resources resources;
+  std::vector<ResizePolicy> resizePolicy;
+  std::optional<Hook> postStart;
+  std::optional<Hook> preStop;
 
   void eachField(auto visit) {
     visit("name", name);
@@ -114,6 +138,11 @@ struct Container {
     visit("readinessProbe", readinessProbe);
     visit("livenessProbe", livenessProbe);
     visit("resources", resources);
+    visit("resizePolicy", resizePolicy);
+    visit("lifecycle", Nested{[this](auto inner) {
+            inner("postStart", postStart);
+            inner("preStop", preStop);
+          }});
   }
 };
 
@@ -185,6 +214,8 @@ struct Event {
   std::string namespaceName;
   std::string name;
   std::string resourceVersion;
+  /// 0 before 1.33.
+  int generation = 0;
   Time creationTimestamp = 0;
   std::optional<Time> deletionTimestamp;
   std::optional<int> deletionGracePeriodSeconds;
@@ -201,6 +232,7 @@ struct Event {
     visit("namespace", namespaceName);
     visit("name", name);
     visit("resourceVersion", resourceVersion);
+    visit("generation", generation);
     visit("creationTimestamp", creationTimestamp);
     visit("deletionTimestamp", deletionTimestamp);
     visit("deletionGracePeriodSeconds", deletionGracePeriodSeconds);
@@ -215,6 +247,8 @@ struct Event {
   std::vector<std::string> readinessGates;
   std::vector<Container> initContainers;
   std::vector<Container> containers;
+  std::vector<Container> ephemeralContainers;
+  std::vector<SchedulingGate> schedulingGates;
   /// Those of the pod as a whole.
   Resources resources;
 
@@ -225,6 +259,8 @@ struct Event {
     visit("terminationGracePeriodSeconds", terminationGracePeriodSeconds);
     visit("initContainers", initContainers);
     visit("containers", containers);
+    visit("ephemeralContainers", ephemeralContainers);
+    visit("schedulingGates", schedulingGates);
     visit("resources", resources);
   }
 
@@ -233,20 +269,24 @@ struct Event {
   std::string podIP;
   /// `status.resize`, which conditions replaced in 1.33.
   std::string resize;
+  int observedGeneration = 0;
   Time startTime = 0;
   std::vector<Condition> conditions;
   std::vector<ContainerStatus> initContainerStatuses;
   std::vector<ContainerStatus> containerStatuses;
+  std::vector<ContainerStatus> ephemeralContainerStatuses;
 
   void eachStatusField(auto visit) {
     visit("phase", phase);
     visit("reason", reason);
     visit("podIP", podIP);
     visit("resize", resize);
+    visit("observedGeneration", observedGeneration);
     visit("startTime", startTime);
     visit("conditions", conditions);
     visit("initContainerStatuses", initContainerStatuses);
     visit("containerStatuses", containerStatuses);
+    visit("ephemeralContainerStatuses", ephemeralContainerStatuses);
   }
 
   /// Null if the pod has no such condition.
