@@ -27,9 +27,32 @@ bool isPod(const Field& object) {
 EventType typeOfResponse(std::string_view verb, const Event& event) {
   if (verb == "get" || verb == "list") return EventType::listed;
   if (verb == "create") return EventType::added;
+  // It answers with the pods as they were before. Only those that need no kubelet go at once.
+  if (verb == "deletecollection") {
+    const bool gone =
+        event.finalizers.empty() && (event.nodeName.empty() || isTerminal(event.phase));
+    return gone ? EventType::deleted : EventType::listed;
+  }
   const bool deletedAtOnce = verb.starts_with("delete") && !event.deletionTimestamp;
   const bool gone = event.finalizers.empty() && (event.graceIsOver() || deletedAtOnce);
   return gone ? EventType::deleted : EventType::modified;
+}
+
+bool asksForDryRun(const std::optional<Field>& options) {
+  const auto stages = options ? options->find("dryRun") : std::nullopt;
+  return stages && (!stages->isList() || stages->source().size() > 0);
+}
+
+/// The option is in the query, in a deletion's DeleteOptions, or in those of an Eviction.
+bool isDryRun(const Field& entry) {
+  const std::string_view verb = entry.textOf("verb");
+  if (verb == "get" || verb == "list") return false;
+  const std::string_view uri = entry.textOf("requestURI");
+  for (const std::string_view option : {"?dryRun=", "&dryRun="}) {
+    if (uri.find(option) != std::string_view::npos) return true;
+  }
+  const auto body = entry.find("requestObject");
+  return body && (asksForDryRun(body) || asksForDryRun(body->find("deleteOptions")));
 }
 
 }  // namespace
@@ -122,7 +145,7 @@ void Documents::readAuditEntry(const Field& entry) {
         "RequestResponse";
     return;
   }
-  if (entry.textOf("requestURI").find("dryRun=") != std::string_view::npos) return;
+  if (isDryRun(entry)) return;
   const auto read = [&](const Field& object) {
     Event event;
     if (!decode(object, event)) return;

@@ -134,13 +134,36 @@ TEST_CASE("BOOKMARK and ERROR events are counted but not passed on") {
 }
 
 TEST_CASE("a dry run in an audit log changes no pod") {
-  const auto entry = [](const std::string& name, const std::string& query) {
-    return R"({"verb":"create","requestURI":"/api/v1/pods)" + query + R"(","responseObject":)" +
-           jsonPod(name) + "}\n";
+  const auto isRead = [](const std::string& verb, const std::string& query, const char* body) {
+    std::string response = jsonPod("pod");
+    if (verb == "list" || verb == "deletecollection") response = R"({"items":[)" + response + "]}";
+    const std::string entry = fmt::format(
+        R"({{"verb":"{}","requestURI":"/api/v1/pods{}","requestObject":{},"responseObject":{}}})",
+        verb, query, body, response);
+    return readBytes(entry + "\n" + jsonPod("other")).events.size() == 2;
   };
-  const Reading reading = readBytes(entry("dry", "?dryRun=All") + entry("real", ""));
-  REQUIRE(reading.events.size() == 1);
-  CHECK(reading.events[0].name == "real");
+  for (const std::string verb : {"create", "update", "patch", "delete", "deletecollection"}) {
+    CAPTURE(verb);
+    CHECK(isRead(verb, "", "null"));
+    CHECK(!isRead(verb, "?dryRun=All", "null"));
+    CHECK(!isRead(verb, "?fieldManager=kubectl&dryRun=All", "{}"));
+    CHECK(!isRead(verb, "", R"({"kind":"DeleteOptions","dryRun":["All"]})"));
+    CHECK(isRead(verb, "?labelSelector=dryRun=yes", R"({"dryRun":[]})"));
+  }
+  CHECK(!isRead("create", "/pod/eviction", R"({"deleteOptions":{"dryRun":["All"]}})"));
+  CHECK(isRead("patch", "", R"([{"op":"add","path":"/metadata/labels/dryRun","value":"All"}])"));
+  CHECK(isRead("list", "?dryRun=All", "null"));
+}
+
+TEST_CASE("deleting a collection removes at once only the pods that need no kubelet") {
+  const Reading reading = readBytes(R"({"verb":"deletecollection","responseObject":{"items":[
+    {"metadata":{"name":"a"},"spec":{"nodeName":"n","containers":[]},"status":{"phase":"Running"}},
+    {"metadata":{"name":"b"},"spec":{"nodeName":"n","containers":[]},"status":{"phase":"Failed"}},
+    {"metadata":{"name":"c"},"spec":{"containers":[]},"status":{"phase":"Pending"}}]}})");
+  REQUIRE(reading.events.size() == 3);
+  CHECK(reading.events[0].type == EventType::listed);
+  CHECK(reading.events[1].type == EventType::deleted);
+  CHECK(reading.events[2].type == EventType::deleted);
 }
 
 TEST_CASE("a List larger than any document is read item by item, with the right lines") {
