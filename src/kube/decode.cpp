@@ -105,7 +105,6 @@ struct Decoder {
 };
 
 void readManagedFields(const Field& entries, Event& event) {
-  Time statusWrittenAt = 0;
   entries.forEachItem([&](const Field& entry) {
     const auto stamp = entry.find("time");
     if (!stamp) return;
@@ -114,8 +113,8 @@ void readManagedFields(const Field& entries, Event& event) {
     const auto written = entry.find("fieldsV1");
     const bool ofStatus =
         (written && written->find("f:status")) || entry.textOf("subresource") == "status";
-    if (ofStatus && time >= statusWrittenAt) {
-      statusWrittenAt = time;
+    if (ofStatus && time >= event.statusWrittenAt) {
+      event.statusWrittenAt = time;
       event.statusWriter = entry.textOf("manager");
     }
   });

@@ -226,6 +226,8 @@ struct Event {
   Time writtenAt = 0;
   /// The manager in managedFields that wrote the status last.
   std::string statusWriter;
+  /// When it did; 0 if that is not known.
+  Time statusWrittenAt = 0;
 
   void eachMetadataField(auto visit) {
     visit("uid", uid);

@@ -83,8 +83,9 @@ std::vector<Finding> Auditor::observe(const kube::Event& event) {
   state.sawWriteTimes |= event.writtenAt != 0;
 
   Step step(event, memory, state.options.cluster);
-  for (const auto check : {checkPhase, checkExits, checkRestarts, checkInit, checkReadiness,
-                           checkProgress, checkFields}) {
+  for (const auto check : {checkPhase, checkExits, checkReruns, checkRestarts, checkRestartAll,
+                           checkInit, checkReadiness, checkProgress, checkStarts, checkRequests,
+                           checkResize, checkSandbox, checkGrace, checkHooks, checkFields}) {
     check(step);
   }
   state.stuckReady.observe(entry->key, step);

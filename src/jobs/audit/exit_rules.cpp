@@ -8,6 +8,8 @@ namespace {
 
 using model::Switch;
 
+constexpr std::string_view oomKilled = "OOMKilled";
+
 void checkInventedSuccess(Step& step, const Member& member) {
   const kube::ContainerState& state = member.status.state;
   const bool hasID = !state.containerID.empty() || !member.status.containerID.empty();
@@ -41,6 +43,15 @@ void checkChangedExit(Step& step, const Member& member) {
                fmt::format("exit code {}", code.value_or(0))});
 }
 
+void checkLostOOMKill(Step& step, const Member& member) {
+  if (member.before.reason == oomKilled && member.terminated() && member.sameRun() &&
+      member.after.reason != oomKilled) {
+    step.report(
+        Rule::exitCodeTruthful, &member,
+        stateChange(member, "the same run is no longer shown as killed for lack of memory"));
+  }
+}
+
 void checkInventedFailure(Step& step, const Member& member) {
   const ContainerMemory& before = member.before;
   const bool inState = member.terminated() && member.after.reason == unknownExit;
@@ -71,10 +82,19 @@ void checkInventedFailure(Step& step, const Member& member) {
 void checkContradiction(Step& step, const Member& member) {
   const kube::ContainerState& state = member.status.state;
   // A runtime can report this, when it killed another process of the container. It still misleads.
-  const bool killedButZero = member.succeeded() && state.reason == "OOMKilled";
+  const bool killedButZero = member.succeeded() && state.reason == oomKilled;
   if (killedButZero || !bridge::reasonFitsCode(state)) {
     step.reportState(Rule::exitCodeTruthful, &member,
                      stateChange(member, "the exit code and its reason contradict each other"));
+  }
+  // A quick restart shows the exit only as the last state.
+  const ContainerMemory& before = member.before;
+  if (member.after.lastReason == oomKilled && member.after.lastExitCode == 0 &&
+      before.reason != oomKilled && !(before.lastReason == oomKilled && before.lastExitCode == 0)) {
+    Evidence evidence =
+        stateChange(member, "the last exit code and its reason contradict each other");
+    evidence.after += ", last state terminated (0, OOMKilled)";
+    step.report(Rule::exitCodeTruthful, &member, std::move(evidence));
   }
 }
 
@@ -91,7 +111,7 @@ void checkReset(Step& step, const Member& member) {
   const bool hadRun = member.wasRunning() || member.wasTerminated() || member.before.lastExitCode;
   if (!member.fresh() || !hadRun) return;
   // A new sandbox starts by purging the records of init containers.
-  if (!member.isApp() && !step.appRuns() && !step.after.deleting) return;
+  if (!member.isApp() && !member.ephemeral && !step.appRuns() && !step.after.deleting) return;
   const Switch fix = member.wasTerminated() ? Switch::keepTerminatedEntry
                      : step.after.deleting  ? Switch::inferExitWhenDeleted
                                             : Switch::inferExitAlways;
@@ -106,6 +126,7 @@ void checkExits(Step& step) {
   for (const Member& member : step.members) {
     checkInventedSuccess(step, member);
     checkChangedExit(step, member);
+    checkLostOOMKill(step, member);
     checkInventedFailure(step, member);
     checkContradiction(step, member);
     checkVanished(step, member);

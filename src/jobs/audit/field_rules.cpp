@@ -1,12 +1,11 @@
-// Rules about the pod's address, size, start, node and deletion.
+// Rules about the pod's address, start, node, generation, gates and deletion.
 #include <fmt/core.h>
 
 #include "jobs/audit/step.hpp"
+#include "support/text.hpp"
 
 namespace podproof::audit {
 namespace {
-
-std::string orNone(const std::string& text) { return text.empty() ? "none" : text; }
 
 void checkAddress(Step& step) {
   const std::string& address = step.now.podIP;
@@ -20,8 +19,10 @@ void checkAddress(Step& step) {
   if (step.any(&Member::keepsRunning) && !step.after.deleting) {
     report("the address changed while a container kept running", {}, Severity::warning);
   } else if (kube::isTerminal(step.before.phase)) {
+    // The address went with the sandbox, and a kubelet that restarts no longer knows it.
+    const bool released = address.empty() && step.before.sandboxIsDown();
     report("the address changed after the pod had ended", {},
-           step.after.deleting ? Severity::note : Severity::warning);
+           step.after.deleting || released ? Severity::note : Severity::warning);
   } else if (address.empty() && step.isTerminal()) {
     const bool sandboxLost = step.any([](const Member& member) {
       return lostWithNode(member.status.state) || member.after.reason == unknownExit ||
@@ -29,68 +30,6 @@ void checkAddress(Step& step) {
     });
     report("the pod lost its address as it ended", sandboxLost ? KnownBug() : reportedAs(125370),
            sandboxLost ? Severity::note : Severity::warning);
-  }
-}
-
-std::string describeSize(const kube::Resources& resources) {
-  return fmt::format("cpu {}/{}, memory {}/{}", orNone(resources.cpuRequest),
-                     orNone(resources.cpuLimit), orNone(resources.memoryRequest),
-                     orNone(resources.memoryLimit));
-}
-
-/// Kubelets without in-place resize report no resources.
-bool showsWantedSize(const ContainerMemory& container) {
-  return container.actualResources != 0 && container.actualResources == container.wantedResources;
-}
-
-bool showsOtherSize(const ContainerMemory& container) {
-  return container.actualResources != 0 && !showsWantedSize(container);
-}
-
-void reportResize(Step& step, const Member* member, const char* message, KnownBug bug = {}) {
-  const auto state = [](const PodMemory& pod) {
-    return pod.resizing ? "resizing" : "not resizing";
-  };
-  std::string after = state(step.after);
-  if (member != nullptr) {
-    after +=
-        fmt::format("; requests/limits are {}, the spec has {}",
-                    describeSize(member->status.resources), describeSize(member->spec.resources));
-  }
-  step.report(Rule::resizeStatusAccurate, member, {message, state(step.before), after, bug});
-}
-
-void checkResize(Step& step) {
-  const bool specChanged = step.any([](const Member& member) {
-    return member.before.wantedResources != member.after.wantedResources;
-  });
-  // Containers inherit a limit of the whole pod, and then never match their own spec.
-  if (specChanged || step.now.resources != kube::Resources()) return;
-
-  if (const Member* reverted = step.find([](const Member& member) {
-        return member.keepsRunning() && showsWantedSize(member.before) &&
-               showsOtherSize(member.after);
-      })) {
-    reportResize(step, reverted, "the resources matched the spec, and no longer do",
-                 reportedAs(128993));
-  } else if (step.after.resizing && !step.before.resizing) {
-    const bool owed = step.any([](const Member& member) {
-      return member.role != Role::init &&
-             member.before.actualResources != member.before.wantedResources;
-    });
-    if (!owed) {
-      reportResize(step, nullptr, "a resize began, though the resources matched the spec",
-                   reportedAs(128993));
-    }
-  } else if (step.before.resizing && !step.after.resizing && !step.after.deleting) {
-    const bool resized = step.any([](const Member& member) {
-      return member.after.actualResources != member.before.actualResources;
-    });
-    const Member* wrong = step.find(
-        [](const Member& member) { return member.keepsRunning() && showsOtherSize(member.after); });
-    if (wrong != nullptr && !resized) {
-      reportResize(step, wrong, "the resize is shown as finished, but nothing was resized");
-    }
   }
 }
 
@@ -111,12 +50,63 @@ void checkDeletion(Step& step) {
                describeDeletion(after)});
 }
 
+void checkGeneration(Step& step) {
+  const PodMemory& before = step.before;
+  const PodMemory& after = step.after;
+  // 0 is a field that the release, or whoever trimmed the pod, left out.
+  if (after.generation == 0) return;
+  if (after.generation < before.generation) {
+    step.report(Rule::generationConsistent, nullptr,
+                generationChange(step, "the generation fell", Severity::error));
+  }
+  // The status of a mirror pod is that of another object.
+  if (after.observedGeneration == 0 || step.now.mirror) return;
+  if (after.observedGeneration > after.generation) {
+    step.reportState(Rule::generationConsistent, nullptr,
+                     generationChange(step, "the status is of a generation that does not exist",
+                                      Severity::warning));
+  } else if (after.observedGeneration < before.observedGeneration &&
+             before.observedGeneration <= before.generation) {
+    step.report(
+        Rule::generationConsistent, nullptr,
+        generationChange(step, "observedGeneration fell: an older status replaced a newer one",
+                         Severity::warning));
+  }
+}
+
+std::string describeScheduling(const PodMemory& pod) {
+  return fmt::format("{}, node {}, {}", counted(pod.schedulingGateCount, "scheduling gate"),
+                     orNone(pod.nodeName), describePhase(pod));
+}
+
+void checkSchedulingGates(Step& step) {
+  if (step.now.schedulingGates.empty()) return;
+  const auto evidence = [&](const char* message) {
+    return Evidence{message, describeScheduling(step.before), describeScheduling(step.after)};
+  };
+  const bool added = step.after.schedulingGateCount > step.before.schedulingGateCount ||
+                     (step.after.schedulingGates & ~step.before.schedulingGates) != 0;
+  if (added && !step.isFirst()) {
+    step.report(Rule::schedulingGatesRespected, nullptr,
+                evidence("a scheduling gate was added, or came back"));
+  }
+  if (!step.now.nodeName.empty() || step.now.isTrue("PodScheduled")) {
+    step.reportState(Rule::schedulingGatesRespected, nullptr,
+                     evidence("the pod is bound, but still gated"));
+  } else if (step.now.phase == kube::Phase::running ||
+             step.any([](const Member& member) { return member.after.listed; })) {
+    step.reportState(Rule::schedulingGatesRespected, nullptr,
+                     evidence("the pod is gated, but has the status of one that a kubelet runs"));
+  }
+}
+
 }  // namespace
 
 void checkFields(Step& step) {
+  checkGeneration(step);
+  checkSchedulingGates(step);
   if (step.isFirst()) return;
   checkAddress(step);
-  checkResize(step);
   checkDeletion(step);
   if (const kube::Time start = step.before.startTime;
       start != 0 && step.now.startTime != 0 && step.now.startTime != start && !step.now.mirror) {

@@ -97,12 +97,12 @@ void checkOrder(Step& step, const Member& later) {
 void checkInit(Step& step) {
   if (step.now.initContainers.empty()) return;
   if (step.appRuns()) {
-    checkInitDone(step);
+    if (!step.after.restartingAll) checkInitDone(step);
   } else if (step.now.phase == kube::Phase::running && !step.mayRestartAll()) {
     checkReinit(step);
   }
   for (const Member& member : step.members) {
-    if (startOf(member) != 0) checkOrder(step, member);
+    if (startOf(member) != 0 && !member.ephemeral) checkOrder(step, member);
   }
 }
 

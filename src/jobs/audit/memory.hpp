@@ -14,6 +14,9 @@
 // are only ever compared are kept as hashes, with 0 for "none".
 namespace podproof::audit {
 
+/// What is known of the postStart hook since the container was last shown running.
+enum class PostStart : std::uint8_t { fine, mayHaveFailed, failed };
+
 struct ContainerMemory {
   std::string name;
   /// Of the state, and of the last termination.
@@ -26,9 +29,11 @@ struct ContainerMemory {
   std::uint64_t newestRun = 0;
   /// The newest run for which the runtime gave an exit code.
   std::uint64_t endedRun = 0;
-  std::uint64_t image = 0;
-  std::uint64_t wantedResources = 0;
-  std::uint64_t actualResources = 0;
+  std::uint32_t image = 0;
+  /// The spec's image when `run` was first shown.
+  std::uint32_t imageOfRun = 0;
+  std::uint32_t wantedResources = 0;
+  std::uint32_t actualResources = 0;
   /// When it was first shown stopped, or running but not started; 0 if it is neither.
   kube::Time idleSince = 0;
   /// The rules that its present state breaks.
@@ -44,10 +49,24 @@ struct ContainerMemory {
   /// The pod's status has an entry for it.
   bool listed = false;
   std::optional<bool> started;
-  /// A new image restarts a container under every policy.
-  bool imageChanged = false;
+  /// The changes of its spec that may still restart it, whatever its policy.
+  std::uint8_t restartsOwed = 0;
+  /// It has been shown to have had more than one run.
+  bool ranAgain = false;
+  PostStart postStart = PostStart::fine;
 
   bool ready() const { return shown.ready.value(); }
+};
+
+/// A state that should pass. See `overdue`.
+struct Wait {
+  Rule rule;
+  /// An index into the pod's containers, or -1.
+  int container;
+  std::uint64_t progress;
+  /// 0 until an event gives the time.
+  kube::Time since = 0;
+  bool reported = false;
 };
 
 struct PodMemory {
@@ -55,6 +74,7 @@ struct PodMemory {
   std::string nodeName;
   std::string podIP;
   std::vector<ContainerMemory> containers;
+  std::vector<Wait> waits;
 
   std::uint64_t version = 0;
   /// The latest time that the pod has shown.
@@ -68,17 +88,29 @@ struct PodMemory {
   /// As the model has it, without the containers.
   model::Status shown{0};
   std::optional<int> gracePeriod;
+  int generation = 0;
+  int observedGeneration = 0;
+  /// A bit for each scheduling gate, by the hash of its name.
+  std::uint32_t schedulingGates = 0;
+  std::uint16_t schedulingGateCount = 0;
   kube::Phase phase = kube::Phase::none;
   /// False before the first event.
   bool seen = false;
   bool gatesOpen = false;
   bool resizing = false;
   bool deleting = false;
+  /// The conditions AllContainersRestarting and DisruptionTarget are True.
+  bool restartingAll = false;
+  bool disrupted = false;
   /// Since the deletion began, a container was shown to stop.
   bool stoppedByDeletion = false;
 
   bool ready() const { return shown.ready.value() == model::Condition::True; }
   bool containersReady() const { return shown.containersReady.value() == model::Condition::True; }
+  bool sandboxIsReady() const { return shown.sandboxReady.value() == model::Condition::True; }
+  bool sandboxIsDown() const { return shown.sandboxReady.value() == model::Condition::False; }
+  /// The node controller turns Ready to False and leaves the rest.
+  bool nodeSeemsLost() const { return containersReady() && gatesOpen && !ready(); }
 };
 
 }  // namespace podproof::audit

@@ -47,7 +47,8 @@ void checkEnding(Step& step) {
   if (const Member* running = step.find(&Member::running)) {
     step.report(Rule::terminalImpliesStopped, running,
                 phaseChange(step, "the pod has ended, but the container is shown running",
-                            fixedBy(Switch::delayTerminalPhase)));
+                            fixedBy(Switch::delayTerminalPhase),
+                            running->ephemeral ? Severity::warning : Severity::error));
   }
   if (step.after.ready()) {
     step.report(
@@ -93,7 +94,16 @@ void checkReturnToPending(Step& step) {
     if (member.role == Role::init) return !member.succeeded() || member.newRun();
     return member.role == Role::sidecar && (member.status.started != true || member.newRun());
   });
-  if (initializing || step.now.isTrue("AllContainersRestarting")) {
+  const bool restarting = step.restartsAllNow() || step.any([](const Member& member) {
+    return member.waiting() && member.after.lastReason == removedForRestart;
+  });
+  if (restarting) {
+    step.report(Rule::noReturnToPending, nullptr,
+                phaseChange(step, "the pod initializes again, as all its containers restart", {},
+                            Severity::note));
+    return;
+  }
+  if (initializing) {
     step.report(Rule::noReturnToPending, nullptr,
                 phaseChange(step, "the pod initializes again, as after the loss of its sandbox", {},
                             Severity::note));

@@ -1,42 +1,18 @@
-// Rules about what takes too long. Time is the pod's own: it moves only with the pod's events.
+// Rules about an end, a startup or a report that comes too late.
 #include <fmt/core.h>
 
-#include "jobs/audit/step.hpp"
+#include "jobs/audit/patience.hpp"
 
 namespace podproof::audit {
 namespace {
 
 using kube::Time;
 
-/// Two rounds of the pod worker's resync.
-constexpr Time slack = 120;
-constexpr Time longestBackOff = 300;
 /// A deleted pod's containers are being stopped, so the kubelet knows of each exit at once.
 constexpr Time slackWhenDeleted = 45;
 
 Time idleFor(const Step& step, const Member& member) {
   return member.after.idleSince == 0 ? 0 : step.after.clock - member.after.idleSince;
-}
-
-bool willRestart(const Step& step, const Member& member) {
-  const kube::ContainerState* stop = member.stop();
-  return stop != nullptr && !step.after.deleting &&
-         !(member.role == Role::init && stop->exitCode == 0) &&
-         step.restartsAfter(member, stop->exitCode);
-}
-
-/// The container whose exit left the pod with nothing more to run; null if there is more.
-const Member* lastToEnd(const Step& step) {
-  const Member* last = nullptr;
-  for (const Member& member : step.members) {
-    const kube::ContainerState* stop = member.stop();
-    const bool ended = stop != nullptr && !willRestart(step, member);
-    if (member.role == Role::init && ended && stop->exitCode != 0) return &member;
-    if (!member.isApp()) continue;
-    if (!ended) return nullptr;
-    if (last == nullptr || member.after.idleSince > last->after.idleSince) last = &member;
-  }
-  return last;
 }
 
 void checkEnd(Step& step, const Member& last) {
@@ -67,26 +43,12 @@ Time dueTime(const kube::Event& pod) {
 
 void checkOverdue(Step& step) {
   const Time due = dueTime(step.now);
-  if (due == 0 || step.after.clock - due <= longestBackOff + slack) return;
+  if (due == 0 || step.after.clock - due <= patience) return;
   step.reportState(
       Rule::eventuallyTerminal, nullptr,
       phaseChange(step, fmt::format("the pod's {} ran out {} ago, but it has not ended",
                                     step.after.deleting ? "grace period" : "deadline",
                                     describeDuration(step.after.clock - due))));
-}
-
-void checkRestart(Step& step, const Member& member, bool initialized) {
-  // Any other reason for waiting explains itself, as ImagePullBackOff does.
-  const bool due = member.terminated() || member.after.reason == "CrashLoopBackOff";
-  const Time idle = idleFor(step, member);
-  if (!due || !initialized || !willRestart(step, member) || idle <= longestBackOff + slack) return;
-  const bool probedSidecar = step.any(
-      [](const Member& other) { return other.role == Role::sidecar && other.spec.startupProbe; });
-  step.reportState(Rule::eventuallyRestarted, &member,
-                   stateChange(member,
-                               fmt::format("the container should restart, but has not for {}",
-                                           describeDuration(idle)),
-                               probedSidecar && member.isApp() ? reportedAs(137146) : KnownBug()));
 }
 
 void checkStartup(Step& step, const Member& member) {
@@ -116,8 +78,8 @@ void checkLateExit(Step& step, const Member& member) {
   }
   // The kubelet dates ContainersReady when it notices the exit, however late its write arrives.
   const kube::Condition* noticed = step.now.condition("ContainersReady");
-  const bool dated = member.role != Role::init && step.before.containersReady() &&
-                     noticed != nullptr && !noticed->isTrue;
+  const bool dated =
+      member.serves() && step.before.containersReady() && noticed != nullptr && !noticed->isTrue;
   const Time shownUntil = dated ? std::max(noticed->lastTransitionTime, step.before.clock)
                           : step.followsGap() ? step.before.clock
                                               : step.after.clock;
@@ -153,17 +115,11 @@ void checkProgress(Step& step) {
   }
   // Without its spec, a pod's restart policy and probes are not known.
   if (step.isTerminal() || step.now.containers.empty()) return;
-  if (const Member* last = lastToEnd(step)) return checkEnd(step, *last);
+  if (const Member* last = lastToEnd(step, step.after.deleting)) return checkEnd(step, *last);
   checkOverdue(step);
   if (step.after.deleting) return;
-
-  // In a new sandbox each container waits for those before it, however long they take.
-  bool initialized = true;
   for (const Member& member : step.members) {
-    if (member.running() && member.role != Role::init) checkStartup(step, member);
-    checkRestart(step, member, initialized || step.appRuns());
-    if (member.role == Role::init) initialized &= member.succeeded();
-    if (member.role == Role::sidecar) initialized &= member.status.started.value_or(false);
+    if (member.running() && member.serves()) checkStartup(step, member);
   }
 }
 

@@ -111,7 +111,7 @@ void checkConditions(Step& step) {
   }
   if (!after.ready() && !after.containersReady()) return;
   if (const Member* unready = step.find([](const Member& member) {
-        return member.role != Role::init && member.after.listed && !member.status.ready;
+        return member.serves() && member.after.listed && !member.status.ready;
       })) {
     step.reportState(Rule::readyReflectsReality, nullptr,
                      conditionChange(step, fmt::format("the pod is shown ready, but its container "
@@ -125,7 +125,7 @@ void checkConditions(Step& step) {
 void checkReadiness(Step& step) {
   for (const Member& member : step.members) {
     // For a plain init container, `ready` means that it has succeeded.
-    if (member.role == Role::init) continue;
+    if (!member.serves()) continue;
     checkFlags(step, member);
     checkProbeDelay(step, member);
   }

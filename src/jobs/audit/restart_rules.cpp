@@ -1,59 +1,10 @@
-// Rules about restarts: whether they are allowed, counted, and leave a record.
+// Rules about restarts: that they are counted, and leave a record.
 #include <fmt/core.h>
 
 #include "jobs/audit/step.hpp"
 
 namespace podproof::audit {
 namespace {
-
-using model::Switch;
-
-constexpr std::string_view restartingAll = "RestartingAllContainers";
-
-bool runsAtMostOnce(const Step& step, const Member& member) {
-  return step.policyOf(member) == kube::RestartPolicy::never && member.spec.restartRules.empty() &&
-         !step.mayRestartAll() && !member.after.imageChanged;
-}
-
-/// With a policy of its own, an init container runs again whenever the pod gets a new sandbox.
-bool runsInEachSandbox(const Step& step, const Member& member) {
-  return member.role == Role::init && member.spec.restartPolicy &&
-         step.now.restartPolicy != kube::RestartPolicy::never;
-}
-
-std::string describeWithCount(const ContainerMemory& container) {
-  return fmt::format("{}, restartCount {}", describeState(container), container.restartCount);
-}
-
-Evidence countChange(const Member& member, std::string message, KnownBug bug = {},
-                     std::optional<Severity> severity = {}) {
-  return {std::move(message), describeWithCount(member.before), describeWithCount(member.after),
-          bug, severity};
-}
-
-void checkForbiddenRestart(Step& step, const Member& member) {
-  if (step.mayRestartAll() || runsInEachSandbox(step, member)) return;
-  if (member.wasTerminated() && (member.running() || member.waiting()) &&
-      !step.restartsAfter(member, member.before.exitCode)) {
-    step.report(Rule::terminatedStaysTerminated, &member,
-                stateChange(member,
-                            fmt::format("under the policy {} this exit was final",
-                                        nameOf(step.policyOf(member))),
-                            fixedBy(Switch::kubeletTransitionCheck)));
-  }
-  if (!runsAtMostOnce(step, member)) return;
-  const bool unseenRun =
-      step.isFirst() || step.followsGap() || member.status.lastState.startedAt != 0;
-  if (member.newRun()) {
-    step.report(Rule::neverMeansNoRestart, &member,
-                countChange(member, "the container ran a second time", reportedAs(51142)));
-  } else if (member.before.newestRun == 0 && member.after.run != 0 &&
-             member.after.restartCount > 0 && unseenRun) {
-    step.report(Rule::neverMeansNoRestart, &member,
-                countChange(member, "the container ran a second time, unless its image was changed",
-                            reportedAs(51142), Severity::warning));
-  }
-}
 
 void checkCount(Step& step, const Member& member) {
   const auto rise = std::int64_t{member.after.restartCount} - member.before.restartCount;
@@ -65,8 +16,10 @@ void checkCount(Step& step, const Member& member) {
                 countChange(member, "the restart count fell"));
   } else if (rise > 0 && member.sameRun()) {
     inaccurate("the restart count rose, but the container is the same");
-  } else if (rise > 0 && member.after.run == 0 && runsAtMostOnce(step, member)) {
-    inaccurate("the restart count rose, though under the policy Never nothing was restarted");
+  } else if (rise > 0 && member.after.run == 0 && step.runsAtMostOnce(member)) {
+    inaccurate(member.ephemeral
+                   ? "the restart count rose, though nothing was restarted"
+                   : "the restart count rose, though under the policy Never nothing was restarted");
   } else if (rise > 1 && member.newRun() &&
              runOf(member.status.lastState, {}) == member.before.run && member.before.run != 0) {
     inaccurate("the restart count rose by more than the one restart that took place");
@@ -91,7 +44,7 @@ void checkLastStateIsKept(Step& step, const Member& member) {
   const ContainerMemory& before = member.before;
   // A new sandbox purges the records of init containers, and a gap can hide a later clean-up.
   const bool purged =
-      !member.isApp() && before.lastReason != restartingAll &&
+      !member.isApp() && before.lastReason != removedForRestart &&
       !step.any([](const Member& app) { return app.isApp() && app.keepsRunning(); });
   const bool lostByRestart = member.after.restartCount > before.restartCount && !purged &&
                              (member.running() || !step.followsGap());
@@ -114,7 +67,6 @@ void checkLastStateIsKept(Step& step, const Member& member) {
 
 void checkRestarts(Step& step) {
   for (const Member& member : step.members) {
-    checkForbiddenRestart(step, member);
     if (!member.before.listed || !member.after.listed) continue;
     checkCount(step, member);
     (member.hasLastState() ? checkLastStateIsNewest : checkLastStateIsKept)(step, member);

@@ -16,11 +16,15 @@ std::uint64_t hashOf(const std::string& text) {
   return text.empty() ? 0 : std::hash<std::string>()(text);
 }
 
-std::uint64_t hashOf(const kube::Resources& resources) {
-  std::uint64_t hash = 0;
+std::uint32_t shortHashOf(const std::string& text) {
+  return static_cast<std::uint32_t>(hashOf(text));
+}
+
+std::uint32_t hashOf(const kube::Resources& resources) {
+  std::uint32_t hash = 0;
   for (const std::string* quantity : {&resources.cpuRequest, &resources.cpuLimit,
                                       &resources.memoryRequest, &resources.memoryLimit}) {
-    hash = hash * 31 + hashOf(*quantity);
+    hash = hash * 31 + shortHashOf(*quantity);
   }
   return hash;
 }
@@ -60,8 +64,11 @@ Step::Step(const kube::Event& event, const PodMemory& memory,
     : now(event), before(memory), cluster_(cluster) {
   addMembers();
   rememberPod();
-  for (const Member& member : members) {
+  restartsAllNow_ = after.restartingAll;
+  for (Member& member : members) {
     rememberContainer(member);
+    rememberSpec(member);
+    restartsAllNow_ |= restartsAll(member.spec, member.status.state);
     appRuns_ |= member.isApp() && member.running();
     mayRestartAll_ |=
         std::ranges::any_of(member.spec.restartRules, &kube::RestartRule::restartsAll);
@@ -73,7 +80,8 @@ void Step::addMembers() {
   // Members refer to the entries of `after`, which therefore must not move.
   const std::size_t count =
       now.initContainers.size() +
-      (now.containers.empty() ? now.containerStatuses.size() : now.containers.size());
+      (now.containers.empty() ? now.containerStatuses.size() + now.ephemeralContainerStatuses.size()
+                              : now.containers.size() + now.ephemeralContainers.size());
   after.containers.reserve(count);
   members.reserve(count);
   for (const kube::Container& spec : now.initContainers) {
@@ -82,14 +90,22 @@ void Step::addMembers() {
   for (const kube::Container& spec : now.containers) {
     addMember(Role::app, spec, named(now.containerStatuses, spec.name));
   }
+  if (!now.containers.empty()) {
+    for (const kube::Container& spec : now.ephemeralContainers) {
+      addMember(Role::app, spec, named(now.ephemeralContainerStatuses, spec.name)).ephemeral = true;
+    }
+    return;
+  }
   // Where the spec was trimmed away, init containers cannot be told from sidecars and are left out.
-  if (now.containers.empty()) {
-    static const kube::Container unknownSpec;
-    for (const auto& status : now.containerStatuses) addMember(Role::app, unknownSpec, &status);
+  static const kube::Container unknownSpec;
+  for (const auto& status : now.containerStatuses) addMember(Role::app, unknownSpec, &status);
+  for (const auto& status : now.ephemeralContainerStatuses) {
+    addMember(Role::app, unknownSpec, &status).ephemeral = true;
   }
 }
 
-void Step::addMember(Role role, const kube::Container& spec, const kube::ContainerStatus* status) {
+Member& Step::addMember(Role role, const kube::Container& spec,
+                        const kube::ContainerStatus* status) {
   static const kube::ContainerStatus noStatus;
   static const ContainerMemory noMemory;
   ContainerMemory& next = after.containers.emplace_back();
@@ -98,6 +114,7 @@ void Step::addMember(Role role, const kube::Container& spec, const kube::Contain
   const ContainerMemory* known = named(before.containers, next.name);
   members.push_back(
       {role, spec, next.listed ? *status : noStatus, known != nullptr ? *known : noMemory, next});
+  return members.back();
 }
 
 void Step::rememberPod() {
@@ -114,6 +131,14 @@ void Step::rememberPod() {
   after.gatesOpen = now.readinessGates.empty() || after.shown.gate.value();
   after.resizing = isResizing(now);
   after.deleting = now.deletionTimestamp.has_value();
+  after.restartingAll = now.isTrue("AllContainersRestarting");
+  after.disrupted = now.isTrue(bridge::disruptionType);
+  after.generation = now.generation;
+  after.observedGeneration = now.observedGeneration;
+  for (const kube::SchedulingGate& gate : now.schedulingGates) {
+    after.schedulingGates |= 1U << (hashOf(gate.name) % 32);
+    ++after.schedulingGateCount;
+  }
   after.stoppedByDeletion = before.stoppedByDeletion;
   after.seen = true;
 }
@@ -141,11 +166,31 @@ void Step::rememberContainer(const Member& member) const {
   next.endedRun = ended != 0 ? ended : known.endedRun;
   next.endedCode = ended != 0 ? stop->exitCode : known.endedCode;
 
-  next.image = hashOf(member.spec.image);
-  next.imageChanged = known.imageChanged || (known.image != 0 && known.image != next.image);
-  next.wantedResources = hashOf(member.spec.resources);
   next.actualResources = hashOf(status.resources);
   next.idleSince = idleSince(*this, member);
+}
+
+void Step::rememberSpec(Member& member) const {
+  const ContainerMemory& known = member.before;
+  ContainerMemory& next = member.after;
+  next.image = shortHashOf(member.spec.image);
+  next.imageOfRun = member.sameRun() ? known.imageOfRun : next.image;
+  next.wantedResources = hashOf(member.spec.resources);
+
+  const bool resizeRestarts = std::ranges::any_of(member.spec.resizePolicy, [](const auto& policy) {
+    return policy.restartPolicy == "RestartContainer";
+  });
+  int owed = known.restartsOwed;
+  if (isFirst()) {
+    // The change may have come just before the stream began.
+    owed = (now.observedGeneration != 0 && now.observedGeneration < now.generation) ||
+           (resizeRestarts && after.resizing);
+  } else {
+    owed += known.image != 0 && known.image != next.image;
+    owed += resizeRestarts && known.wantedResources != next.wantedResources;
+  }
+  member.respecified = owed > 0 && !member.ephemeral;
+  next.restartsOwed = static_cast<std::uint8_t>(std::clamp(owed - member.newRun(), 0, UINT8_MAX));
 }
 
 bool Step::surelyHas(model::Switch change) const {
@@ -157,6 +202,7 @@ bool Step::surelyHas(model::Switch change) const {
 }
 
 kube::RestartPolicy Step::policyOf(const Member& member) const {
+  if (member.ephemeral) return kube::RestartPolicy::never;
   return member.spec.restartPolicy.value_or(now.restartPolicy);
 }
 
@@ -167,6 +213,11 @@ bool Step::restartsAfter(const Member& member, int exitCode) const {
   const kube::RestartPolicy policy = policyOf(member);
   return policy == kube::RestartPolicy::always ||
          (policy == kube::RestartPolicy::onFailure && exitCode != 0);
+}
+
+bool Step::runsAtMostOnce(const Member& member) const {
+  return policyOf(member) == kube::RestartPolicy::never && member.spec.restartRules.empty() &&
+         !member.respecified && (member.ephemeral || !mayRestartAll_);
 }
 
 Finding Step::draft(Rule rule, const Member* member, Evidence evidence) const {
@@ -210,8 +261,15 @@ std::uint64_t runOf(const kube::ContainerState& state, const std::string& contai
   if (!state.containerID.empty()) return hashOf(state.containerID);
   // The terminations that the kubelet makes up have no times, and the ID beside them is stale.
   if (state.reason.empty() && state.startedAt == 0) return 0;
-  if (state.reason == unknownExit || state.reason == "RestartingAllContainers") return 0;
+  if (state.reason == unknownExit || state.reason == removedForRestart) return 0;
   return containerID.empty() ? state.startedAt : hashOf(containerID);
+}
+
+bool restartsAll(const kube::Container& spec, const kube::ContainerState& exit) {
+  return exit.kind == StateKind::terminated &&
+         std::ranges::any_of(spec.restartRules, [&](const kube::RestartRule& rule) {
+           return rule.restartsAll && rule.matches(exit.exitCode);
+         });
 }
 
 std::string describeState(const ContainerMemory& container) {
@@ -248,9 +306,25 @@ Evidence stateChange(const Member& member, std::string message, KnownBug bug,
           severity};
 }
 
+Evidence countChange(const Member& member, std::string message, KnownBug bug,
+                     std::optional<Severity> severity) {
+  const auto describe = [](const ContainerMemory& container) {
+    return fmt::format("{}, restartCount {}", describeState(container), container.restartCount);
+  };
+  return {std::move(message), describe(member.before), describe(member.after), bug, severity};
+}
+
 Evidence phaseChange(const Step& step, std::string message, KnownBug bug,
                      std::optional<Severity> severity) {
   return {std::move(message), describePhase(step.before), describePhase(step.after), bug, severity};
+}
+
+Evidence generationChange(const Step& step, std::string message, Severity severity) {
+  const auto describe = [](const PodMemory& pod) {
+    return fmt::format("generation {}, observedGeneration {}", pod.generation,
+                       pod.observedGeneration);
+  };
+  return {std::move(message), describe(step.before), describe(step.after), {}, severity};
 }
 
 }  // namespace podproof::audit

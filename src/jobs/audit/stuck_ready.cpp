@@ -16,8 +16,8 @@ constexpr std::size_t mostSuspectsOfNode = 1000;
 
 bool isSuspect(const Step& step) {
   const PodMemory& pod = step.after;
-  return pod.containersReady() && !pod.ready() && pod.gatesOpen && !pod.deleting &&
-         pod.phase == kube::Phase::running && step.now.type != kube::EventType::deleted;
+  return pod.nodeSeemsLost() && !pod.deleting && pod.phase == kube::Phase::running &&
+         step.now.type != kube::EventType::deleted;
 }
 
 bool kubeletWrote(const Step& step) {
