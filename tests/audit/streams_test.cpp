@@ -24,16 +24,20 @@ std::vector<kube::Event> eventsOf(const std::string& path) {
   return events;
 }
 
-/// The errors and warnings.
-std::vector<Finding> alarmsOf(const std::vector<kube::Event>& events, const std::string& kubelet) {
+std::vector<Finding> findingsOf(const std::vector<kube::Event>& events, const std::string& kubelet,
+                                Severity mildest) {
   Auditor auditor(kubelet.empty() ? Options() : Options{model::Cluster(kubelet)});
-  std::vector<Finding> alarms;
+  std::vector<Finding> findings;
   for (const kube::Event& event : events) {
     for (Finding& finding : auditor.observe(event)) {
-      if (finding.severity != Severity::note) alarms.push_back(std::move(finding));
+      if (finding.severity >= mildest) findings.push_back(std::move(finding));
     }
   }
-  return alarms;
+  return findings;
+}
+
+std::vector<Finding> alarmsOf(const std::vector<kube::Event>& events, const std::string& kubelet) {
+  return findingsOf(events, kubelet, Severity::warning);
 }
 
 std::vector<std::string> brief(const std::vector<Finding>& findings) {
@@ -81,6 +85,61 @@ TEST_CASE("each reported bug is found at its first wrong event, and no earlier")
     }
   }
   CHECK(rows == 22);
+}
+
+TEST_CASE("each further report gets an alarm, a finding or neither, as it should") {
+  std::ifstream table(TEST_DIR "/../data/reports/expected.tsv");
+  std::string name, kubelet, expect, report;
+  std::getline(table, name);
+  int rows = 0;
+  for (std::uint64_t event = 0; table >> name >> kubelet >> expect >> event >> report; ++rows) {
+    CAPTURE(name);
+    const std::vector<kube::Event> events =
+        eventsOf(TEST_DIR "/../data/reports/" + name + ".jsonl");
+    for (const std::string& release : {kubelet, std::string()}) {
+      const std::vector<Finding> found =
+          findingsOf(events, release, expect == "finding" ? Severity::note : Severity::warning);
+      CHECK((found.empty() ? 0 : found.front().event) == event);
+    }
+  }
+  CHECK(rows == 13);
+}
+
+TEST_CASE("a deletion that was only a dry run is not undone") {
+  CHECK(alarmsOf(eventsOf(TEST_DIR "/../data/cases/dry-run-delete.audit.jsonl"), "").empty());
+}
+
+TEST_CASE(
+    "on 1.36.3 only evictions, lost records and a policy ignored after a reboot raise alarms") {
+  const std::map<std::string, int> expected = {
+      // Failed while it runs, and then Succeeded.
+      {"evict-many-busy terminal-implies-stopped", 6},
+      {"evict-many-busy terminal-phase-immutable", 6},
+      {"evict-slow-api terminal-implies-stopped", 4},
+      {"evict-slow-api terminal-phase-immutable", 4},
+      {"preempt-slow-api terminal-implies-stopped", 14},
+      {"preempt-slow-api terminal-phase-immutable", 14},
+      // A made-up 137, and a restart that never was.
+      {"evict-emptydir exit-code-truthful", 4},
+      {"evict-emptydir restart-count-accurate", 3},
+      {"evict-many-busy exit-code-truthful", 2},
+      {"evict-many-busy restart-count-accurate", 2},
+      {"reboot-wiped exit-code-truthful", 5},
+      {"reboot-wiped restart-count-accurate", 2},
+      {"runtime-remove-container exit-code-truthful", 3},
+      {"runtime-remove-container restart-count-accurate", 1},
+      // A second run under a container's own Never, which can also freeze the status.
+      {"reboot-own-policy never-means-no-restart", 4},
+      {"reboot-own-policy status-eventually-matches-runtime", 2}};
+  std::map<std::string, int> found;
+  for (const auto& entry : fs::directory_iterator(recordings + "1.36.3")) {
+    if (!isStream(entry.path())) continue;
+    for (const Finding& finding : alarmsOf(eventsOf(entry.path()), "1.36.3")) {
+      ++found[entry.path().stem().string() + " " + std::string(infoOf(finding.rule).name)];
+    }
+  }
+  for (const auto& row : found) CHECK_MESSAGE(expected.contains(row.first), row.first);
+  for (const auto& row : expected) CHECK_MESSAGE(found[row.first] == row.second, row.first);
 }
 
 TEST_CASE("a series of Lists gives the same alarms as the watch") {
@@ -145,7 +204,7 @@ TEST_CASE("over all recordings, findings agree with the ground truth and with th
     // What `kubectl get -w -o json` leaves of the stream, audited without --kubelet.
     for (kube::Event& event : events) {
       event.type = kube::EventType::untyped;
-      event.writtenAt = 0;
+      event.writtenAt = event.statusWrittenAt = 0;
       event.statusWriter.clear();
     }
     CHECK(brief(alarmsOf(events, "")) == brief(alarms));
@@ -153,16 +212,22 @@ TEST_CASE("over all recordings, findings agree with the ground truth and with th
           countLinesWith(path.replace_extension(".actions.jsonl"), "\"recovered\":false"));
   }
   using Releases = std::set<std::string>;
-  CHECK(streams == 282);
+  CHECK(streams == 282 + 46);
   CHECK(releasesWith[Rule::noFalseSuccess] == Releases{"1.15.4", "1.16.5-beta.0", "1.17.2"});
   CHECK(releasesWith[Rule::neverMeansNoRestart] ==
-        Releases{"1.16.5-beta.0", "1.17.2", "1.18.8", "1.22.4"});
+        Releases{"1.16.5-beta.0", "1.17.2", "1.18.8", "1.22.4", "1.36.3"});
   CHECK(releasesWith[Rule::restartCountMonotonic] == Releases{"1.16.5-beta.0", "1.17.2", "1.18.8"});
   CHECK(releasesWith[Rule::terminalNotReady] == Releases{"1.22.4"});
   CHECK(releasesWith[Rule::reinitReportsPending] == Releases{"1.29.4"});
   CHECK(releasesWith[Rule::readyImpliesStarted] == Releases{"1.34.3"});
-  for (const Rule rule : {Rule::initOrder, Rule::probeGatesRespected, Rule::eventuallyRestarted,
-                          Rule::eventuallyTerminal, Rule::startupEventuallyResolves}) {
+  for (const Rule rule :
+       {Rule::initOrder, Rule::probeGatesRespected, Rule::eventuallyRestarted,
+        Rule::eventuallyTerminal, Rule::startupEventuallyResolves, Rule::restartHasCause,
+        Rule::eventuallyStarted, Rule::eventuallyResized, Rule::imageEventuallyApplied,
+        Rule::generationEventuallyObserved, Rule::restartAllCompletes,
+        Rule::disruptionTargetAccurate, Rule::gracePeriodRespected, Rule::postStartFailureShown,
+        Rule::sandboxConditionAccurate, Rule::generationConsistent,
+        Rule::schedulingGatesRespected}) {
     CHECK(releasesWith[rule].empty());
   }
 }
