@@ -18,6 +18,12 @@ std::string PodShape::describe() const {
     if (!container.liveness.empty()) traits.emplace_back("liveness probe");
     if (container.policy) traits.push_back(nameOf(*container.policy));
     for (const Exit exit : container.restartOn) traits.push_back("restarts on " + nameOf(exit));
+    for (const Exit exit : container.restartAllOn)
+      traits.push_back("restarts all on " + nameOf(exit));
+    if (container.postStart) traits.emplace_back("postStart hook");
+    if (container.preStop) traits.emplace_back("preStop hook");
+    if (container.resizePolicy == ResizePolicy::RestartContainer)
+      traits.emplace_back("restarts to resize");
     if (!container.finishes) traits.emplace_back("runs until stopped");
     if (!container.canSucceed) traits.emplace_back("never exits 0");
     if (!container.canFail) traits.emplace_back("never fails by itself");
@@ -27,6 +33,9 @@ std::string PodShape::describe() const {
   if (readinessGate) parts.emplace_back("a readiness gate");
   if (finalizer) parts.emplace_back("a finalizer");
   if (isStatic) parts.emplace_back("static");
+  if (placement != Placement::bound)
+    parts.emplace_back(placement == Placement::gated ? "a scheduling gate" : "not yet scheduled");
+  if (observedGeneration) parts.emplace_back("observedGeneration");
   if (owner != Owner::none) parts.push_back("in a " + nameOf(owner) + " with minReadySeconds");
   return nameOf(policy) + ": " + join(parts, ", ");
 }
@@ -61,13 +70,16 @@ std::string Bounds::describe() const {
   const std::string list = join(names, ", ");
   if (!totalFaults) return text + ", faults " + list;
   std::vector<std::string> others;
+  std::vector<std::string> features;
   for (const FaultInfo& fault : faultTable()) {
-    if (!faults.contains(fault.id)) others.emplace_back(fault.name);
+    if (faults.contains(fault.id) == fault.isFeature)
+      (fault.isFeature ? features : others).emplace_back(fault.name);
   }
-  const bool every = plain && others.size() <= 2;
+  std::string kinds = "of any common kind";
+  if (!others.empty()) kinds += " but " + join(others, " and ");
+  if (!features.empty()) kinds += ", or " + join(features, ", ");
   return fmt::format("{}, up to {} {}", text, counted(*totalFaults, "fault"),
-                     every ? "of any kind" + (others.empty() ? "" : " but " + join(others, " and "))
-                           : "among " + list);
+                     plain && others.size() <= 2 ? kinds : "among " + list);
 }
 
 std::vector<std::size_t> Config::all() const {
@@ -84,8 +96,16 @@ std::vector<std::size_t> Config::inRole(Role wanted) const {
 
 std::vector<std::size_t> Config::inits() const {
   std::vector<std::size_t> indices = all();
-  std::erase_if(indices, [&](std::size_t i) { return role(i) == Role::app; });
+  std::erase_if(indices, [&](std::size_t i) { return !initializes(i); });
   return indices;
+}
+
+bool Config::serves(std::size_t container) const {
+  return role(container) == Role::app || role(container) == Role::sidecar;
+}
+
+bool Config::initializes(std::size_t container) const {
+  return role(container) == Role::init || role(container) == Role::sidecar;
 }
 
 Role Config::role(std::size_t container) const {
@@ -95,6 +115,7 @@ Role Config::role(std::size_t container) const {
 
 Policy Config::policy(std::size_t container) const {
   if (role(container) == Role::sidecar) return Policy::Always;
+  if (role(container) == Role::ephemeral) return Policy::Never;
   if (!has(Switch::containerRestartRules)) return pod.policy;
   return pod.containers[container].policy.value_or(pod.policy);
 }
@@ -102,6 +123,38 @@ Policy Config::policy(std::size_t container) const {
 std::vector<Exit> Config::restartOn(std::size_t container) const {
   return has(Switch::containerRestartRules) ? pod.containers[container].restartOn
                                             : std::vector<Exit>();
+}
+
+std::vector<Exit> Config::restartAllOn(std::size_t container) const {
+  return has(Switch::containerRestartRules) && has(Switch::restartAll)
+             ? pod.containers[container].restartAllOn
+             : std::vector<Exit>();
+}
+
+bool Config::canRestart(std::size_t container) const {
+  return policy(container) != Policy::Never || !restartOn(container).empty() ||
+         !restartAllOn(container).empty();
+}
+
+bool Config::canRestartAll() const {
+  return std::ranges::any_of(all(), [&](std::size_t i) { return !restartAllOn(i).empty(); });
+}
+
+bool Config::hasOwnPolicies() const {
+  return canRestartAll() || std::ranges::any_of(all(), [&](std::size_t i) {
+           const bool ordinary = role(i) == Role::app || role(i) == Role::init;
+           return ordinary && (policy(i) != pod.policy || !restartOn(i).empty());
+         });
+}
+
+bool Config::tracksGeneration() const {
+  return has(Switch::observedGeneration) && !pod.isStatic && pod.observedGeneration;
+}
+
+Placement Config::placement() const {
+  if (pod.isStatic) return Placement::bound;
+  const bool dropped = pod.placement == Placement::gated && !has(Switch::schedulingGates);
+  return dropped ? Placement::unbound : pod.placement;
 }
 
 int Config::countLimit() const {

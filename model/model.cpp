@@ -4,7 +4,9 @@
 
 #include "engine/ir/limits.hpp"
 #include "model/api/controllers.hpp"
+#include "model/api/edits.hpp"
 #include "model/api/server.hpp"
+#include "model/kubelet/allocation_manager.hpp"
 #include "model/kubelet/eviction.hpp"
 #include "model/kubelet/kubelet.hpp"
 #include "model/kubelet/kubelet_pods_cleanups.hpp"
@@ -23,6 +25,8 @@ namespace {
 void addContainerSteps(const Config& m, Steps& steps) {
   for (const std::size_t i : m.all()) {
     addStartSteps(m, steps, i);
+    addHookSteps(m, steps, i);
+    addResetStep(m, steps, i);
     addExitSteps(m, steps, i);
     addRemovalSteps(m, steps, i);
   }
@@ -34,7 +38,8 @@ std::vector<Step> allSteps(const Config& m) {
   for (const auto add :
        {addSyncLoopSteps, addHousekeepingSteps, addWorkerSteps, addSandboxSteps, addContainerSteps,
         addProbeSteps, addWriterSteps, addManifestStep, addClientSteps, addKillSteps,
-        addRestartSteps, addLossSteps, addControllerSteps}) {
+        addRestartSteps, addLossSteps, addControllerSteps, addSchedulingSteps, addEditSteps,
+        addEvictionApiSteps, addResizeSteps, addGraceStep}) {
     add(m, steps);
   }
   return steps.take();
@@ -50,9 +55,12 @@ State apply(const Config& m, const Step& step, const State& before) {
   // Nothing is left of an object that has been removed.
   when(before.api.present() && s.api.life != before.api.life && !s.api.present(), [&] {
     ir::clear(s.api.status);
-    s.api.finalizer = s.api.collected = false;
+    ir::clear(s.api.spec);
+    s.api.finalizer = s.api.collected = s.api.evicting = false;
   });
-  const Bool apiChanged = s.api.life != before.api.life ||
+  when(m.tracksGeneration() && !before.api.deleted() && s.api.deleted() && s.api.present(),
+       [&] { raiseGeneration(m, s); });
+  const Bool apiChanged = s.api.life != before.api.life || !ir::same(s.api.spec, before.api.spec) ||
                           s.api.finalizer != before.api.finalizer ||
                           !ir::same(s.api.status, before.api.status);
   s.kubelet.informer.behind = s.kubelet.informer.behind || apiChanged;
@@ -75,8 +83,12 @@ Model::Model(Config config, const Mutation& mutate)
         system_.expressions.variable(static_cast<std::uint32_t>(system_.variables.size()), values));
     system_.variables.push_back(std::move(variable));
   });
-  system_.variables[system_.expressions[before_.api.finalizer.id()].a].initial =
-      config_.pod.finalizer ? 1 : 0;
+  const auto startAt = [&](const ir::Term& term, auto value) {
+    system_.variables[system_.expressions[term.id()].a].initial = static_cast<ir::Value>(value);
+  };
+  startAt(before_.api.finalizer, config_.pod.finalizer);
+  startAt(before_.api.placement, config_.placement());
+  startAt(before_.api.spec.generation, config_.tracksGeneration());
   const std::vector<ir::NodeId> variables = ir::flatten(before_);
 
   for (Step& step : allSteps(config_)) {

@@ -7,7 +7,7 @@ namespace podproof::model {
 
 /// Rises when a stored trace can no longer be taken as it is. check/migration.cpp follows older
 /// ones.
-constexpr int modelVersion = 2;
+constexpr int modelVersion = 3;
 
 /// The lifecycle for one configuration, as a system that the engines can search.
 class Model {

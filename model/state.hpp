@@ -18,10 +18,16 @@ struct Api {
   Bool changedSinceGet;
   /// The pod garbage collector is about to remove the pod.
   Bool collected;
+  /// The Eviction API has marked the pod, and is about to delete it.
+  Bool evicting;
+  Sym<Placement> placement;
+  Spec spec;
   Status status;
-  PODPROOF_FIELDS(life, finalizer, replaced, replacementWritten, changedSinceGet, collected, status)
+  PODPROOF_FIELDS(life, finalizer, replaced, replacementWritten, changedSinceGet, collected,
+                  evicting, placement, spec, status)
 
-  explicit Api(std::size_t size) : status(size) {}
+  explicit Api(std::size_t size) : spec(size), status(size) {}
+  Bool bound() const { return placement == Placement::bound; }
   Bool present() const { return life != Life::gone; }
   Bool deleted() const { return life != Life::live; }
 };
@@ -43,23 +49,33 @@ struct Informer {
 PODPROOF_ENUM(Stage, none, sync, terminating, terminated, finished)
 /// Where the worker is in its current round.
 PODPROOF_ENUM(Round, idle, taken, acting, stopping, sandboxStopped, reportedStopped, cleaning)
-/// `launch`: the instance is created and has yet to be started.
-PODPROOF_ENUM(Starting, no, create, launch)
+/// `launch`: the instance is created and has yet to be started. Then its postStart hook runs, or is
+/// `hung`, or has failed, so that the instance is killed.
+PODPROOF_ENUM(Starting, no, create, launch, hook, hung, hookFailed)
+/// RestartAllContainers removes the containers whose exit asked for it last.
+PODPROOF_ENUM(Reset, no, target, source)
 
 struct ContainerPlan {
   Bool kill;
   Sym<Starting> start;
   /// The restart count of the new instance.
   Count restarts;
-  PODPROOF_FIELDS(kill, start, restarts)
+  /// It is killed for another image or size, not for its health.
+  Bool outdated;
+  Bool resize;
+  Sym<Reset> reset;
+  PODPROOF_FIELDS(kill, start, restarts, outdated, resize, reset)
 };
 
-/// What is left to do of computePodActions' result, in this order: kill, stop, create, start.
+/// What is left to do of computePodActions' result, in this order: kill or reset, stop, create,
+/// resize, start.
 struct Plan {
   Bool stopSandbox;
   Bool createSandbox;
+  /// The grace period of this round's kills has run out.
+  Bool graceOver;
   std::vector<ContainerPlan> containers;
-  PODPROOF_FIELDS(stopSandbox, createSandbox, containers)
+  PODPROOF_FIELDS(stopSandbox, createSandbox, graceOver, containers)
 
   explicit Plan(std::size_t size) : containers(size) {}
 };
@@ -111,6 +127,9 @@ struct ContainerProbes {
   PODPROOF_FIELDS(readiness, startup, livenessFailed)
 };
 
+/// `cut`: the grace period ran out first.
+PODPROOF_ENUM(PreStop, notRun, hung, ended, cut)
+
 /// What the kubelet has in memory for one container.
 struct ContainerMemory {
   ContainerProbes probes;
@@ -120,8 +139,12 @@ struct ContainerMemory {
   Bool backOffOver;
   /// Its probe workers have ended before the others.
   Bool probesEnded;
-  PODPROOF_FIELDS(probes, startBlocked, backOffOver, probesEnded)
+  Sym<PreStop> preStop;
+  PODPROOF_FIELDS(probes, startBlocked, backOffOver, probesEnded, preStop)
 };
+
+/// A resize that has `arrived` is decided before the sync loop does anything else.
+PODPROOF_ENUM(ResizeRequest, none, arrived, queued)
 
 struct Kubelet {
   Informer informer;
@@ -131,12 +154,16 @@ struct Kubelet {
   /// Housekeeping has found that the pod has no worker and nothing running.
   Bool sweptUp;
   std::vector<ContainerMemory> containers;
-  PODPROOF_FIELDS(informer, worker, probing, sweptUp, containers)
+  Sym<ResizeRequest> resizeRequest;
+  ResizeConditions resize;
+  PODPROOF_FIELDS(informer, worker, probing, sweptUp, containers, resizeRequest, resize)
 
   explicit Kubelet(std::size_t size) : informer(size), worker(size), containers(size) {}
 };
 
 PODPROOF_ENUM(Run, never, running, succeeded, failed)
+/// Of the postStart hook of a run. `passed` if it has none.
+PODPROOF_ENUM(Hooked, passed, unfinished, failed)
 
 /// What really happened to a container, whatever any record says.
 struct Truth {
@@ -158,8 +185,18 @@ struct Truth {
   Bool doneInSandbox;
   /// The record of a run was lost, and no later run has taken its place yet.
   Bool runLost;
+  Sym<Hooked> postStart;
+  /// Its last run ended for lack of memory.
+  Bool oomKilled;
   PODPROOF_FIELDS(lastRun, everSucceeded, ranAgain, instance, logged, answer, stoppedAlone,
-                  passedProbe, failedProbe, doneInSandbox, runLost)
+                  passedProbe, failedProbe, doneInSandbox, runLost, postStart, oomKilled)
+};
+
+/// A container's sizes in the kubelet's checkpoints, which outlast a restart.
+struct Sizes {
+  Count allocated;
+  Count actuated;
+  PODPROOF_FIELDS(allocated, actuated)
 };
 
 PODPROOF_ENUM(Power, on, shuttingDown, off)
@@ -175,10 +212,13 @@ struct Node {
   Bool lostSandbox;
   Bool lostRecord;
   std::vector<Truth> containers;
+  /// The checkpoint has an allocation for the pod. Kept only where that is asked.
+  Bool admitted;
+  std::vector<Sizes> sizes;
   PODPROOF_FIELDS(power, runtime, volumesRemoved, pastDeadline, manifestRemoved, lostSandbox,
-                  lostRecord, containers)
+                  lostRecord, containers, admitted, sizes)
 
-  explicit Node(std::size_t size) : runtime(size), containers(size) {}
+  explicit Node(std::size_t size) : runtime(size), containers(size), sizes(size) {}
 };
 
 /// How long ago the pod became Ready. `looksYoung`: long enough, but not by its timestamp.

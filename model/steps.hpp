@@ -11,6 +11,7 @@ namespace podproof::model {
 using ir::require;
 
 namespace actor {
+constexpr std::string_view apiServer = "API server";
 constexpr std::string_view client = "client";
 constexpr std::string_view container = "container";
 constexpr std::string_view controller = "workload controller";
@@ -20,6 +21,7 @@ constexpr std::string_view nodeController = "node controller";
 constexpr std::string_view podCollector = "pod GC";
 constexpr std::string_view prober = "prober";
 constexpr std::string_view runtime = "runtime";
+constexpr std::string_view scheduler = "scheduler";
 constexpr std::string_view syncLoop = "sync loop";
 constexpr std::string_view worker = "pod worker";
 constexpr std::string_view writer = "status writer";

@@ -15,11 +15,12 @@ using Time = std::chrono::sys_seconds;
 
 enum class RestartPolicy : std::uint8_t { always, onFailure, never };
 
-/// A rule with the action Restart.
 struct RestartRule {
   enum class Operator : std::uint8_t { in, notIn };
+  enum class Action : std::uint8_t { restart, restartAllContainers };
   Operator op = Operator::in;
   std::vector<std::int32_t> exitCodes;
+  Action action = Action::restart;
   bool operator==(const RestartRule&) const = default;
 };
 
@@ -43,6 +44,7 @@ struct PodSpec {
   /// Condition types.
   std::vector<std::string> readinessGates;
   std::optional<std::int64_t> activeDeadlineSeconds;
+  std::vector<Container> ephemeralContainers;
   bool operator==(const PodSpec&) const = default;
 };
 
@@ -102,10 +104,13 @@ struct PodStatus {
   std::string hostIP;
   std::vector<ContainerStatus> initContainerStatuses;
   std::vector<ContainerStatus> containerStatuses;
+  std::vector<ContainerStatus> ephemeralContainerStatuses;
+  /// 0 if there is none.
+  std::int64_t observedGeneration = 0;
 
   /// Null if there is none.
   const Condition* condition(std::string_view type) const;
-  /// The entry of an app or init container. Null if there is none.
+  /// The entry of a container of any kind. Null if there is none.
   const ContainerStatus* container(std::string_view name) const;
   bool operator==(const PodStatus&) const = default;
 };
@@ -120,6 +125,8 @@ struct PodMetadata {
   bool isStatic = false;
   /// The API object that stands for a static pod.
   bool isMirror = false;
+  /// 0 if there is none.
+  std::int64_t generation = 0;
   bool operator==(const PodMetadata&) const = default;
 };
 

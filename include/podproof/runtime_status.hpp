@@ -53,12 +53,30 @@ struct RuntimeContainer {
   bool operator==(const RuntimeContainer&) const = default;
 };
 
+/// How far a resize has got. Each part that is set becomes a condition.
+struct Resize {
+  struct Cause {
+    std::string reason;
+    std::string message;
+
+    bool operator==(const Cause&) const = default;
+  };
+
+  /// PodResizePending: the new size is not allocated. The reason is Deferred or Infeasible.
+  std::optional<Cause> pending;
+  /// PodResizeInProgress: it is allocated, and not applied. The reason is empty or Error.
+  std::optional<Cause> inProgress;
+
+  bool operator==(const Resize&) const = default;
+};
+
 struct RuntimeStatus {
   bool sandboxReady = false;
   /// By name. A container of which nothing is known needs no entry.
   std::map<std::string, RuntimeContainer> containers;
   std::string podIP;
   std::string hostIP;
+  Resize resize;
   bool operator==(const RuntimeStatus&) const = default;
 };
 

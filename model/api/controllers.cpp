@@ -96,12 +96,13 @@ void addControllerSteps(const Config& m, Steps& steps) {
       Fault::nodeDeleted,
       {"pod-gc.orphan", actor::podCollector, "finds that the pod's node is deleted", goGCOrphaned},
       [&m](State& s) {
-        require(s.api.present() && !s.api.collected);
+        require(s.api.present() && s.api.bound() && !s.api.collected);
         s.api.collected = true;
         // It leaves the container states and Ready as they are.
         when(m.has(Switch::podGCMarksFailed) && !s.api.status.terminal(), [&] {
           s.api.status.phase = Phase::Failed;
-          s.api.status.disruptionTarget = true;
+          s.api.status.observedGeneration = s.api.spec.generation;
+          if (m.has(Switch::apiDisruptionTarget)) s.api.status.disruptionTarget = true;
         });
       });
 

@@ -1,5 +1,6 @@
 #include "model/api/server.hpp"
 
+#include "model/kubelet/container_helpers.hpp"
 #include "model/kubelet/status_manager.hpp"
 
 namespace podproof::model {
@@ -12,12 +13,33 @@ constexpr const char* goUpdate =
 constexpr const char* goDelete =
     "staging/src/k8s.io/apiserver/pkg/registry/generic/registry/store.go:Delete";
 
+constexpr const char* goEvict = "pkg/registry/core/pod/storage/eviction.go:Create";
+
+/// ValidateContainerStateTransition lets this entry be followed only by a terminated one.
+Bool apiKeepsTerminated(const Config& m, std::size_t i, const ContainerStatus& entry) {
+  const ContainerShape& shape = m.pod.containers[i];
+  if (m.role(i) == Role::ephemeral) return entry.terminated();
+  const Switch knows = m.initializes(i) ? Switch::apiKnowsInitPolicy : Switch::apiKnowsOwnPolicy;
+  if (!m.has(knows) || m.canRestartAll() || shape.role == Role::sidecar)
+    return mustStayTerminated(m, i, entry, m.has(Switch::sidecarMayRevive));
+  // It reads the spec, whatever an older kubelet makes of that.
+  const auto named = [&](Exit exit) { return entry.exit == exit; };
+  return entry.terminated() && !restartsUnder(shape.policy.value_or(m.pod.policy), entry.exit) &&
+         !anyOf(shape.restartOn, named) && !anyOf(shape.restartAllOn, named);
+}
+
+Bool refusesTransition(const Config& m, const Status& before, const Status& after) {
+  return m.has(Switch::apiTransitionCheck) && anyOf(m.all(), [&](std::size_t i) {
+           return apiKeepsTerminated(m, i, before.containers[i]) && isRevived(after.containers[i]);
+         });
+}
+
 }  // namespace
 
 void deletePod(State& s, const Bool& forced) {
   Api& api = s.api;
-  // A pod that is terminal when it is first deleted gets no grace period.
-  when(forced || (api.life == Life::live && api.status.terminal()), [&] {
+  // A pod that is terminal when it is first deleted, or on no node, gets no grace period.
+  when(forced || (api.life == Life::live && (api.status.terminal() || !api.bound())), [&] {
     api.life = pick(api.finalizer, Life::expired, Life::gone);
   }).orWhen(api.life == Life::live, [&] { api.life = Life::terminating; });
 }
@@ -37,9 +59,7 @@ Sym<Reply> applyPatch(const Config& m, State& s) {
        })
       .orWhen(!api.present(), [&] { reply = pick(api.replaced, Reply::conflict, Reply::notFound); })
       .orWhen(carriesVersion(m) && api.changedSinceGet, [&] { reply = Reply::conflict; })
-      .orWhen(m.has(Switch::apiTransitionCheck) &&
-                  revivesContainer(m, api.status, writer.status, m.has(Switch::sidecarMayRevive)),
-              [&] { reply = Reply::error; })
+      .orWhen(refusesTransition(m, api.status, writer.status), [&] { reply = Reply::error; })
       .otherwise([&] {
         Status patched = writer.status;
         patched.phase = pick(writer.patchesPhase, patched.phase, api.status.phase);
@@ -58,10 +78,28 @@ Sym<Reply> applyDelete(State& s) {
   return reply;
 }
 
+void addEvictionApiSteps(const Config& m, Steps& steps) {
+  if (!m.allows(Fault::evictionApi)) return;
+  steps.fault(Fault::evictionApi,
+              {"client.evict", actor::client, "evicts the pod through the Eviction API", goEvict},
+              [&m](State& s) {
+                require(s.api.present() && !s.api.evicting);
+                s.api.evicting = true;
+                if (m.has(Switch::apiDisruptionTarget)) s.api.status.disruptionTarget = true;
+              });
+
+  steps.must({"api.delete-evicted", actor::apiServer, "deletes the pod that it evicts", goEvict},
+             [](State& s) {
+               require(s.api.evicting);
+               s.api.evicting = false;
+               deletePod(s, false);
+             });
+}
+
 void addClientSteps(const Config& m, Steps& steps) {
   steps.fault(Fault::gracefulDelete, {"client.delete", actor::client, "deletes the pod", goDelete},
               [](State& s) {
-                require(s.api.life == Life::live);
+                require(s.api.life == Life::live && !s.api.evicting);
                 deletePod(s, false);
               });
 

@@ -6,6 +6,7 @@
 namespace podproof::model {
 
 void addClientSteps(const Config& m, Steps& steps);
+void addEvictionApiSteps(const Config& m, Steps& steps);
 
 /// Store.Delete, with the grace period that CheckGracefulDelete gives a pod.
 void deletePod(State& s, const Bool& forced);

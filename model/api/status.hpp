@@ -21,8 +21,19 @@ PODPROOF_ENUM(Condition, absent, False, True)
 PODPROOF_ENUM(Unready, ordinary, PodCompleted, PodFailed)
 
 /// A container's state in a status. `creating`, `created` and `blocked` are all waiting: with the
-/// default reason, with none, and with a start error such as CrashLoopBackOff.
-PODPROOF_ENUM(Shown, absent, creating, running, terminated, blocked, created)
+/// default reason, with none, and with a start error such as CrashLoopBackOff. So is `restarting`,
+/// with RestartingAllContainers.
+PODPROOF_ENUM(Shown, absent, creating, running, terminated, blocked, created, restarting)
+
+/// The reasons of PodResizePending and of PodResizeInProgress, whose `ongoing` has none.
+PODPROOF_ENUM(ResizePending, none, Deferred, Infeasible)
+PODPROOF_ENUM(ResizeProgress, none, ongoing, Error)
+
+struct ResizeConditions {
+  Sym<ResizePending> pending;
+  Sym<ResizeProgress> progress;
+  PODPROOF_FIELDS(pending, progress)
+};
 
 struct ContainerStatus {
   Sym<Shown> state;
@@ -37,7 +48,9 @@ struct ContainerStatus {
 
   Bool running() const { return state == Shown::running; }
   Bool terminated() const { return state == Shown::terminated; }
-  Bool waiting() const { return state.in(Shown::creating, Shown::created, Shown::blocked); }
+  Bool waiting() const {
+    return state.in(Shown::creating, Shown::created, Shown::blocked, Shown::restarting);
+  }
   /// Waiting, with no sign of an earlier run.
   Bool fresh() const { return waiting() && last == Exit::none; }
   Bool stopped() const { return terminated() || (waiting() && last != Exit::none); }
@@ -57,9 +70,14 @@ struct Status {
   Bool disruptionTarget;
   /// The readiness gate's condition, which is not the kubelet's.
   Bool gate;
+  Sym<Condition> allRestarting;
+  ResizeConditions resize;
+  /// 0 if there is none.
+  Count observedGeneration;
   std::vector<ContainerStatus> containers;
   PODPROOF_FIELDS(phase, reason, hasStartTime, sandboxReady, initialized, containersReady, ready,
-                  unready, disruptionTarget, gate, containers)
+                  unready, disruptionTarget, gate, allRestarting, resize, observedGeneration,
+                  containers)
 
   explicit Status(std::size_t size) : containers(size) {}
   Bool terminal() const { return phase.in(Phase::Succeeded, Phase::Failed); }
@@ -88,7 +106,11 @@ struct Record {
   Bool inSandbox;
   /// It started well before the kubelet did.
   Bool predatesKubelet;
-  PODPROOF_FIELDS(state, exit, previous, restarts, instance, inSandbox, predatesKubelet)
+  /// The record before it is of an instance that never ran. Kept only where a status shows it.
+  Bool followsUnstarted;
+  Count image;
+  PODPROOF_FIELDS(state, exit, previous, restarts, instance, inSandbox, predatesKubelet,
+                  followsUnstarted, image)
 
   Bool exists() const { return state != Recorded::none; }
   Bool running() const { return state == Recorded::running; }
@@ -109,6 +131,29 @@ struct Runtime {
   }
 };
 
+/// How many images, and how many sizes, a container takes turns with.
+constexpr int specVariants = 3;
+/// Generations stop here.
+constexpr int generationLimit = 15;
+
+/// What a client can change of a container.
+struct ContainerSpec {
+  Count image;
+  Count size;
+  /// For an ephemeral container: the spec has it.
+  Bool added;
+  PODPROOF_FIELDS(image, size, added)
+};
+
+struct Spec {
+  /// 0 where it is not tracked.
+  Count generation;
+  std::vector<ContainerSpec> containers;
+  PODPROOF_FIELDS(generation, containers)
+
+  explicit Spec(std::size_t size) : containers(size) {}
+};
+
 /// The pod as it was in the API at some time. The kubelet mostly reads a few facts about its
 /// status; they are kept apart, so that a search can leave out the rest.
 struct PodCopy {
@@ -120,9 +165,10 @@ struct PodCopy {
   Bool ready;
   Bool gate;
   Status status;
-  PODPROOF_FIELDS(deleted, terminalPhase, reason, initialized, ready, gate, status)
+  Spec spec;
+  PODPROOF_FIELDS(deleted, terminalPhase, reason, initialized, ready, gate, status, spec)
 
-  explicit PodCopy(std::size_t size) : status(size) {}
+  explicit PodCopy(std::size_t size) : status(size), spec(size) {}
   Bool terminal() const { return terminalPhase != Phase::Pending; }
 };
 

@@ -1,5 +1,6 @@
 #include "model/kubelet/kubelet.hpp"
 
+#include "model/kubelet/allocation_manager.hpp"
 #include "model/kubelet/kubelet_pods.hpp"
 #include "model/kubelet/kuberuntime.hpp"
 #include "model/kubelet/pod_workers.hpp"
@@ -44,12 +45,20 @@ void receive(const Config& m, State& s) {
   // A static pod comes from its file, which has no status; the mirror's stands in for the previous
   // one.
   PodCopy copy = copyOf(m, s.api.status, s.api.deleted() && !m.pod.isStatic);
+  copy.spec = s.api.spec;
   if (m.pod.isStatic) copy = ir::cleared(copy);
   informer.pod = copy;
 }
 
 Bool isNew(const Config& m, const State& s) {
-  return s.kubelet.informer.known == Known::notYet && wanted(m, s) && s.node.power != Power::off;
+  return s.kubelet.informer.known == Known::notYet && wanted(m, s) && s.api.bound() &&
+         s.node.power != Power::off;
+}
+
+/// HandlePodUpdates tells no worker of a pod that was never admitted.
+Bool ignoresUpdates(const Config& m, const State& s) {
+  return m.has(Switch::rejectedPodNotUpdated) && s.kubelet.worker.stage == Stage::none &&
+         !s.node.admitted;
 }
 
 void addWatchSteps(const Config& m, Steps& steps) {
@@ -58,6 +67,7 @@ void addWatchSteps(const Config& m, Steps& steps) {
       [&m](State& s) {
         require(isNew(m, s));
         receive(m, s);
+        admit(m, s);
         dispatch(m, s);
       });
 
@@ -91,10 +101,16 @@ void addWatchSteps(const Config& m, Steps& steps) {
         require(informer.known == Known::present && s.api.present());
         // The watch knows what it delivered, not what the copy has become since.
         if (m.listingOverwrites()) require(informer.behind);
-        const Bool wasDeleted = informer.pod.deleted;
+        require(!isDecidingResize(s));
+        const PodCopy old = informer.pod;
         receive(m, s);
         // A change of status alone wakes no worker.
-        when(informer.pod.deleted && !wasDeleted, [&] { dispatch(m, s); });
+        const Bool changed =
+            (informer.pod.deleted && !old.deleted) || !ir::same(informer.pod.spec, old.spec);
+        when(changed && !ignoresUpdates(m, s), [&] {
+          noteResize(m, s, old.spec);
+          when(!isDecidingResize(s), [&] { dispatch(m, s); });
+        });
       });
 
   steps.must({"informer.remove", actor::syncLoop, "learns that the pod is gone",
@@ -124,6 +140,8 @@ Status report(const Config& m, State& s, const Runtime& runtime, const Bool& sto
   for (const std::size_t i : m.all()) call.views[i] = viewOf(m, s, i, runtime.containers[i]);
   call.stopped = stopped;
   call.pastDeadline = s.node.pastDeadline;
+  when(stopped, [&] { ir::clear(s.kubelet.resize); });
+  call.resize = s.kubelet.resize;
   call.reason = kill.reason;
   call.disruptionTarget = kill.disruptionTarget;
   return callManager(m, s, call);
@@ -141,6 +159,7 @@ void syncInStage(const Config& m, State& s) {
   const Sym<Stage> stage = worker.takenAs;
   Kill kill;
   when(stage == Stage::terminating, [&] { kill = worker.kill; });
+  when(stage == Stage::sync, [&] { judgeResizeProgress(m, s); });
   const Status status = report(m, s, worker.seen, stage == Stage::terminated, kill);
 
   when(stage == Stage::terminated, [&] { worker.round = Round::cleaning; })
@@ -187,10 +206,12 @@ void addSyncLoopSteps(const Config& m, Steps& steps) {
               m.has(Switch::workerStages) ? "pkg/kubelet/kubelet.go:HandlePodSyncs"
                                           : "pkg/kubelet/kubelet.go:dispatchWork"},
              [&m](State& s) {
-               require(s.kubelet.informer.known == Known::present);
+               const PodCopy& pod = s.kubelet.informer.pod;
+               require(s.kubelet.informer.known == Known::present && !isDecidingResize(s));
                // A pod without a worker has no timer, but its containers still cause events.
                const Bool hasWorker = s.kubelet.worker.stage != Stage::none;
-               require(hasWorker || s.node.runtime.anyRecord() || s.kubelet.informer.pod.deleted);
+               require(hasWorker || s.node.runtime.anyRecord() ||
+                       (pod.deleted && implies(ignoresUpdates(m, s), pod.terminal())));
                dispatch(m, s);
              });
 
@@ -200,8 +221,10 @@ void addSyncLoopSteps(const Config& m, Steps& steps) {
               [&m](State& s) {
                 Informer& informer = s.kubelet.informer;
                 require(informer.known == Known::present && s.manager.cache.present);
-                if (m.listingOverwrites())
-                  informer.pod = copyOf(m, s.manager.cache.status, informer.pod.deleted);
+                if (!m.listingOverwrites()) return;
+                const Spec spec = informer.pod.spec;
+                informer.pod = copyOf(m, s.manager.cache.status, informer.pod.deleted);
+                informer.pod.spec = spec;
               });
 }
 
@@ -223,6 +246,7 @@ void addSyncTerminatingPodSteps(const Config& m, Steps& steps) {
              [&m](State& s) {
                require(s.kubelet.worker.round == Round::stopping && !s.node.runtime.anyRunning());
                s.node.runtime.sandboxReady = false;
+               s.kubelet.worker.plan.graceOver = false;
                if (!m.has(Switch::workerStages)) return endRound(s);
                probeManager::removePod(s);
                s.kubelet.worker.round = Round::sandboxStopped;
@@ -258,7 +282,7 @@ void addCancelStep(Steps& steps) {
               require(worker.round == Round::acting && worker.stage == Stage::terminating);
               // The runtime's calls ignore the cancellation, so what is created is also started.
               require(allOf(worker.plan.containers, [](const ContainerPlan& step) {
-                return step.start != Starting::launch;
+                return step.start.in(Starting::no, Starting::create);
               }));
               endRound(s);
             });

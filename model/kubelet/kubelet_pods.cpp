@@ -10,7 +10,8 @@ void terminateWith(ContainerStatus& entry, const Sym<Exit>& exit) {
   entry.exit = exit;
 }
 
-ContainerStatus withoutRecord(const Config& m, const ContainerStatus& old, const Bool& deleted) {
+ContainerStatus withoutRecord(const Config& m, const ContainerStatus& old, const Bool& deleted,
+                              const Bool& allRestart) {
   ContainerStatus entry;
   entry.state = Shown::creating;
   entry.restarts = old.restarts;
@@ -19,21 +20,40 @@ ContainerStatus withoutRecord(const Config& m, const ContainerStatus& old, const
 
   const Bool infers =
       m.has(Switch::inferExitAlways) || (m.has(Switch::inferExitWhenDeleted) && deleted);
-  when(infers && old.running() && old.last == Exit::none, [&] {
+  when(allRestart && (old.running() || old.terminated()), [&] {
+    entry.state = Shown::restarting;
+    entry.exit = Exit::none;
+    entry.last = Exit::reset;
+    entry.restarts = incremented(old.restarts, m.countLimit());
+  }).orWhen(infers && old.running() && old.last == Exit::none, [&] {
     entry.last = Exit::lost;
     when(!deleted, [&] { entry.restarts = incremented(old.restarts, m.countLimit()); });
   });
   return entry;
 }
 
+/// What RestartAllContainers needs, since it removes the records. It applies to every pod.
+void carryHistory(const Config& m, const ContainerStatus& old, const Record& record,
+                  ContainerStatus& entry) {
+  if (!m.has(Switch::restartAll)) return;
+  when(record.running() && old.terminated() && !(old.restarts < record.restarts), [&] {
+    entry.restarts = incremented(old.restarts, m.countLimit());
+  }).orWhen(record.restarts < old.restarts, [&] { entry.restarts = old.restarts; });
+  when(m.has(Switch::lastStateCarried) && record.previous == Exit::none && !record.followsUnstarted,
+       [&] {
+         entry.last = pick(old.terminated() && old.instance != record.instance, old.exit, old.last);
+       });
+}
+
 /// The function of this name inside convertToAPIContainerStatuses.
 ContainerStatus convertContainerStatus(const Config& m, const ContainerStatus& old,
-                                       const Record& record) {
+                                       const Record& record, const Bool& allRestart) {
   ContainerStatus entry;
   entry.state = Shown::created;
   entry.last = record.previous;
   entry.restarts = record.restarts;
   entry.instance = record.instance;
+  carryHistory(m, old, record, entry);
   when(record.running(), [&] { entry.state = Shown::running; })
       .orWhen(record.exited(), [&] { terminateWith(entry, record.exit); })
       .orWhen(record.state == Recorded::created && !m.has(Switch::createdIsWaiting),
@@ -41,7 +61,7 @@ ContainerStatus convertContainerStatus(const Config& m, const ContainerStatus& o
       .orWhen(
           record.state == Recorded::unknown && old.running() && m.has(Switch::unknownBecomes137),
           [&] {
-            terminateWith(entry, Exit::lost);
+            terminateWith(entry, pick(allRestart, Exit::reset, Exit::lost));
             entry.restarts = incremented(old.restarts, m.countLimit());
           });
   return entry;
@@ -52,10 +72,11 @@ ContainerStatus convertToAPIContainerStatus(const Config& m, std::size_t i,
                                             const Generation& input) {
   const ContainerStatus& old = input.previous.containers[i];
   const Record& record = input.runtime.containers[i];
-  ContainerStatus entry = withoutRecord(m, old, input.pod.deleted);
-  when(record.exists(), [&] { entry = convertContainerStatus(m, old, record); });
+  const Bool allRestart = shouldAllContainersRestart(m, input.runtime, input.previous);
+  ContainerStatus entry = withoutRecord(m, old, input.pod.deleted, allRestart);
+  when(record.exists(), [&] { entry = convertContainerStatus(m, old, record, allRestart); });
 
-  const Bool initSucceeded = m.role(i) != Role::app && record.exited() && isZero(record.exit);
+  const Bool initSucceeded = m.initializes(i) && record.exited() && isZero(record.exit);
   const Bool appCreated = anyOf(m.apps(), [&](std::size_t app) {
     return !input.runtime.containers[app].state.in(Recorded::none, Recorded::unknown);
   });
@@ -71,8 +92,10 @@ ContainerStatus convertToAPIContainerStatus(const Config& m, std::size_t i,
               });
   // An init container does run again in a new sandbox, but a status that shows it would be dropped.
   const Bool refused =
-      m.has(Switch::finishedStaysFinished) && mustStayTerminated(m, i, old) && !entry.terminated();
+      m.has(Switch::finishedStaysFinished) && isFinal(m, i, old) && !entry.terminated();
   when(refused || (staysFinished(m, i, old) && !record.exited()), [&] { entry = old; });
+  when(m.role(i) == Role::ephemeral && !input.pod.spec.containers[i].added,
+       [&] { ir::clear(entry); });
   return entry;
 }
 
@@ -136,12 +159,16 @@ std::vector<PhaseRule> phaseRules(const Config& m, const std::vector<ContainerSt
   const auto notBegun = [](auto& c, auto) { return c.fresh() || c.state == Shown::absent; };
   const auto running = [](auto& c, auto) { return c.running(); };
 
+  const auto restarts = [&](auto& c, std::size_t i) {
+    return restartsAfter(m, i, c.code()) || (m.has(Switch::restartAll) && c.code() == Exit::reset);
+  };
+
   const Bool initFailedForGood = any(Role::init, [&](auto& c, std::size_t i) {
-    return c.stopped() && !isZero(c.code()) && !restartsAfter(m, i, c.code());
+    return c.stopped() && !isZero(c.code()) && !restarts(c, i);
   });
   const Bool appRan = any(Role::app, [](auto& c, auto) { return c.running() || c.terminated(); });
   Bool initPending = any(Role::init, notBegun) || any(Role::init, running);
-  if (m.has(Switch::sidecars) && !m.has(Switch::reinitPendingPlain))
+  if (m.has(Switch::reinitStaysRunning) && !m.has(Switch::reinitPendingPlain))
     initPending = initPending && !appRan;
   const Bool sidecarPending =
       any(Role::sidecar, [](auto& c, auto) { return c.fresh() || (c.running() && !c.started); }) &&
@@ -151,7 +178,7 @@ std::vector<PhaseRule> phaseRules(const Config& m, const std::vector<ContainerSt
   const Bool ended = stopped && m.has(Switch::terminalBeforeDelete) && !m.pod.isStatic;
   const Bool restarting =
       m.has(Switch::containerRestartRules)
-          ? any(Role::app, [&](auto& c, std::size_t i) { return restartsAfter(m, i, c.code()); })
+          ? any(Role::app, restarts)
           : m.pod.policy == Policy::Always || (m.pod.policy == Policy::OnFailure && !allSucceeded);
 
   const Bool allStopped = !any(Role::app, [](auto& c, auto) { return !c.stopped(); });
@@ -201,7 +228,10 @@ Status generateAPIPodStatus(const Config& m, const Generation& input) {
         (m.has(Switch::kubeletDisruptionTarget) && input.previous.disruptionTarget);
     if (m.has(Switch::sandboxCondition))
       status.sandboxReady = condition(input.runtime.sandboxReady);
-    status.initialized = generatePodInitializedCondition(m, status);
+    status.initialized = generatePodInitializedCondition(m, status, input.previous);
+    status.allRestarting =
+        generateAllContainersRestartingCondition(m, status, input.previous, input.runtime);
+    when(!input.stopped, [&] { status.resize = input.resize; });
     updateReadiness(m, status);
   });
   return status;

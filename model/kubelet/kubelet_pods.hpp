@@ -33,6 +33,7 @@ struct Generation {
   const std::vector<ContainerView>& views;
   Bool stopped;
   Bool pastDeadline;
+  ResizeConditions resize;
 
   /// The previous status and the runtime have the same container ID.
   Bool sameInstance(std::size_t container) const {

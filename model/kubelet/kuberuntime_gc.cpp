@@ -35,8 +35,9 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
               Record& record = s.node.runtime.containers[i];
               // The garbage collector keeps the newest record that does not run. It can have chosen
               // while the instance that runs now was only created.
-              require(record.previous != Exit::none);
+              require(record.previous != Exit::none || record.followsUnstarted);
               record.previous = Exit::none;
+              record.followsUnstarted = false;
               noteLoss(s, i, !record.exited() && !record.running());
             });
 

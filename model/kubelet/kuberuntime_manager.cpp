@@ -1,9 +1,8 @@
-// kuberuntime/kuberuntime_manager.go: computePodActions, and the order in which SyncPod acts.
-#include "model/kubelet/container_helpers.hpp"
+// kuberuntime/kuberuntime_manager.go: the order in which SyncPod carries out its plan.
 #include "model/kubelet/kubelet_pods_cleanups.hpp"
 #include "model/kubelet/kuberuntime.hpp"
-#include "model/kubelet/kuberuntime_planner.hpp"
-#include "model/kubelet/prober.hpp"
+#include "model/kubelet/status_manager_steps.hpp"
+#include "model/node/losses.hpp"
 
 namespace podproof::model {
 namespace {
@@ -19,91 +18,43 @@ Bool killsDone(const State& s) {
   return done;
 }
 
+Bool isPastSandbox(const State& s) {
+  const Plan& plan = s.kubelet.worker.plan;
+  return isActing(s) && killsDone(s) && !plan.stopSandbox && !plan.createSandbox;
+}
+
+Bool plansResize(const State& s) {
+  return anyOf(s.kubelet.worker.plan.containers, [](auto& step) { return step.resize; });
+}
+
 }  // namespace
-
-Plan computePodActions(const Config& m, const State& s, const Status& reported) {
-  return Planner(m, s, reported).plan();
-}
-
-Plan Planner::plan() {
-  when(seen_.sandboxReady, [&] {
-    const Bool initialized = computeInitContainerActions();
-    when(initialized && !plan_.stopSandbox, [&] { planAppContainers(); });
-    when(plan_.stopSandbox, [&] { ir::clear(plan_.containers); });
-  }).otherwise([&] { planSandbox(); });
-
-  for (const std::size_t i : m.all()) {
-    ContainerPlan& step = plan_.containers[i];
-    step.kill = step.kill || (plan_.stopSandbox && record(i).running());
-    when(step.start != Starting::no, [&] { step.restarts = nextRestartCount(i); });
-  }
-  return plan_;
-}
-
-void Planner::start(std::size_t i) {
-  when(!staysFinished(m, i, reported_.containers[i]),
-       [&] { plan_.containers[i].start = Starting::create; });
-}
-
-Count Planner::nextRestartCount(std::size_t i) const {
-  const Count logged = m.has(Switch::restartCountFromLogs) ? s.node.containers[i].logged : 0;
-  return pick(record(i).exists(), incremented(record(i).restarts, m.countLimit()), logged);
-}
-
-Bool Planner::keepIfHealthy(std::size_t i) {
-  const ContainerProbes probes = probesFor(s, i, record(i));
-  const Bool failed = probes.livenessFailed || probes.startup.result == Result::failed;
-  when(failed, [&] {
-    plan_.containers[i].kill = true;
-    if (m.policy(i) != Policy::Never) start(i);
-  });
-  return !failed;
-}
-
-void Planner::planSandbox() {
-  const auto needsRun = [&](std::size_t i) {
-    const Bool hasNoCode = record(i).state.in(Recorded::created, Recorded::unknown);
-    const Bool succeeded = (record(i).exited() && isZero(record(i).exit)) ||
-                           (hasNoCode && !m.has(Switch::successNeedsExit));
-    return !(m.policy(i) == Policy::OnFailure && succeeded);
-  };
-  const Bool anyBegan = anyOf(seen_.containers, [&](const Record& any) {
-    return any.exists() && !(m.has(Switch::unstartedGetsSandbox) &&
-                             any.state == Recorded::created && any.restarts == 0);
-  });
-  plan_.stopSandbox = seen_.anyRunning();
-  plan_.createSandbox = anyOf(m.apps(), needsRun) && !(m.pod.policy == Policy::Never && anyBegan);
-  when(plan_.createSandbox, [&] {
-    if (!m.inits().empty()) return start(0);
-    for (const std::size_t i : m.apps()) when(needsRun(i), [&] { start(i); });
-  });
-}
-
-void Planner::planAppContainers() {
-  Bool anyLeft = false;
-  for (const std::size_t i : m.apps()) {
-    when(record(i).running(), [&] {
-      anyLeft = keepIfHealthy(i) || anyLeft;
-    }).orWhen(shouldContainerBeRestarted(m, i, record(i), s.kubelet.worker.pod.deleted), [&] {
-      start(i);
-    });
-    anyLeft = anyLeft || plan_.containers[i].start != Starting::no;
-  }
-  plan_.stopSandbox = !anyLeft;
-}
 
 Bool isActing(const State& s) { return s.kubelet.worker.round == Round::acting; }
 
-Bool isNextToStart(const State& s, std::size_t i) {
+Bool isNextToResize(const State& s) { return isPastSandbox(s) && plansResize(s); }
+
+Bool isNextToStart(const Config& m, const State& s, std::size_t i) {
   const Plan& plan = s.kubelet.worker.plan;
-  Bool next = isActing(s) && killsDone(s) && !plan.stopSandbox && !plan.createSandbox;
-  for (std::size_t earlier = 0; earlier < i; ++earlier)
-    next = next && plan.containers[earlier].start == Starting::no;
+  const auto rank = [&](std::size_t c) { return std::pair(m.role(c) != Role::ephemeral, c); };
+  Bool next = isPastSandbox(s) && !plansResize(s);
+  for (const std::size_t other : m.all()) {
+    if (rank(other) < rank(i)) next = next && plan.containers[other].start == Starting::no;
+  }
   return next && plan.containers[i].start != Starting::no;
 }
 
-Bool canCreate(const State& s, std::size_t i) {
-  return isNextToStart(s, i) && s.kubelet.worker.plan.containers[i].start == Starting::create &&
+Bool isNextToReset(const Config& m, const State& s, std::size_t i) {
+  if (!m.canRestartAll()) return false;
+  const auto reset = [&](std::size_t c) { return s.kubelet.worker.plan.containers[c].reset; };
+  const auto rank = [&](std::size_t c) { return std::pair(m.initializes(c), c); };
+  return reset(i) != Reset::no && allOf(m.all(), [&](std::size_t other) {
+           return reset(other) == Reset::no ||
+                  pick(reset(other) == reset(i), rank(other) >= rank(i), reset(i) == Reset::target);
+         });
+}
+
+Bool canCreate(const Config& m, const State& s, std::size_t i) {
+  return isNextToStart(m, s, i) && s.kubelet.worker.plan.containers[i].start == Starting::create &&
          s.node.runtime.sandboxReady;
 }
 
@@ -119,11 +70,13 @@ void finishActing(State& s) {
   for (std::size_t i = 0; i < plan.containers.size(); ++i) {
     ContainerPlan& step = plan.containers[i];
     step.kill = step.kill && s.node.runtime.containers[i].running();
-    left = left || step.kill || step.start != Starting::no;
+    step.outdated = step.outdated && step.kill;
+    left =
+        left || step.kill || step.start != Starting::no || step.resize || step.reset != Reset::no;
   }
   when(isActing(s) && !left, [&] {
     s.kubelet.worker.round = Round::idle;
-    s.kubelet.worker.fresh = false;
+    s.kubelet.worker.fresh = plan.graceOver = false;
   });
 }
 
@@ -155,17 +108,34 @@ void addSandboxSteps(const Config& m, Steps& steps) {
                       [&] { s.node.containers[i].logged = 0; });
                  ir::clear(s.node.runtime.containers[i]);
                }
+               if (m.has(Switch::sandboxCondition) && m.has(Switch::sandboxReportedEarly))
+                 callManager(m, s, Call(CallKind::sandboxReady, s.kubelet.worker.pod));
+             });
+}
+
+void addResetStep(const Config& m, Steps& steps, std::size_t i) {
+  if (m.role(i) == Role::ephemeral) return;
+  steps.must({named(m, "worker.reset", i), actor::worker,
+              about(m, "removes {}, to restart all containers", i),
+              "pkg/kubelet/kuberuntime/kuberuntime_manager.go:SyncPod"},
+             [&m, i](State& s) {
+               require(isNextToReset(m, s, i) && !s.node.runtime.containers[i].running());
+               s.kubelet.worker.plan.containers[i].reset = Reset::no;
+               ir::clear(s.node.runtime.containers[i]);
+               s.node.containers[i].doneInSandbox = false;
+               if (!m.has(Switch::resetKeepsLogs)) s.node.containers[i].logged = 0;
+               noteLoss(s, i, true);
              });
 }
 
 void addBackOffSteps(const Config& m, Steps& steps, std::size_t i) {
   steps.may({named(m, "worker.back-off", i), actor::worker, about(m, "puts off restarting {}", i),
              goDoBackOff},
-            [=](State& s) {
+            [=, &m](State& s) {
               // The first restart is never delayed.
               const Record& record = s.node.runtime.containers[i];
               const ContainerMemory& memory = s.kubelet.containers[i];
-              require(canCreate(s, i) && !memory.backOffOver &&
+              require(canCreate(m, s, i) && !memory.backOffOver &&
                       (memory.startBlocked || (record.exited() && record.restarts != 0)));
               endStart(s, i, true);
             });

@@ -1,5 +1,5 @@
 // computePodActions and its parts. As upstream, the part for init containers is in
-// kuberuntime_container.cpp, and the rest in kuberuntime_manager.cpp.
+// kuberuntime_container.cpp.
 #pragma once
 
 #include "model/state.hpp"
@@ -23,7 +23,16 @@ class Planner {
   Count nextRestartCount(std::size_t i) const;
   /// Kills a running container whose probe failed. Returns whether it is kept.
   Bool keepIfHealthy(std::size_t i);
+  Bool hasOldImage(std::size_t i) const;
+  /// Kills and starts it, whatever its policy says.
+  void replace(std::size_t i);
+  /// computePodResizeAction.
+  void planResize(std::size_t i);
 
+  void planReset();
+  void planEphemeralContainers();
+  /// Whether a new sandbox is to run this app container.
+  Bool needsRun(std::size_t i) const;
   void planSandbox();
   /// computeInitContainerActions, which goes from the last init container to the first. Returns
   /// whether the app containers may run.

@@ -10,6 +10,9 @@ namespace podproof::model {
 void queueUpdate(State& s) {
   s.kubelet.worker.pending = true;
   s.kubelet.worker.next = s.kubelet.informer.pod;
+  // UpdatePodFromAllocation.
+  for (std::size_t i = 0; i < s.node.sizes.size(); ++i)
+    s.kubelet.worker.next.spec.containers[i].size = s.node.sizes[i].allocated;
 }
 
 void updatePod(State& s) {

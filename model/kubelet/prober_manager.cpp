@@ -68,14 +68,14 @@ void forgetOldResults(const Status& before, State& s) {
 }
 
 void probeManager::addPod(const Config& m, State& s) {
-  // It looks at the app containers first, and gives up at the first worker that exists.
+  // It looks at the app containers first, and gave up at the first worker that existed.
   Bool gaveUp = false;
   for (const Role role : {Role::app, Role::sidecar}) {
     for (const std::size_t i : m.inRole(role)) {
       if (!hasProbes(m.pod.containers[i])) continue;
       Bool& ended = s.kubelet.containers[i].probesEnded;
       gaveUp = gaveUp || (s.kubelet.probing && !ended);
-      ended = ended && gaveUp;
+      ended = ended && gaveUp && !m.has(Switch::endedProbesRenewed);
     }
   }
   s.kubelet.probing = true;
@@ -88,6 +88,7 @@ void probeManager::removePod(State& s) {
 
 void probeManager::updatePodStatus(const Config& m, std::size_t i, const Generation& input,
                                    ContainerStatus& entry) {
+  if (m.role(i) == Role::ephemeral) return;
   entry.started = entry.running() && isContainerStarted(m, i, input);
   if (m.role(i) == Role::init) {
     entry.ready = entry.ready || isZero(entry.exit);

@@ -141,7 +141,7 @@ void addStartupSteps(const Config& m, Steps& steps, std::size_t i) {
         [=, &m](State& s) {
           require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && !cachedEntry(s, i).started);
           require(probe.in(s).result.in(Result::none, Result::seeded));
-          if (!passed && m.policy(i) != Policy::Never) spendRestart(m, s);
+          if (!passed && m.canRestart(i)) spendRestart(m, s);
           if (!passed) s.node.containers[i].answer = answer;
           probe.store(s, passed ? Result::passed : Result::failed);
         });
@@ -159,7 +159,7 @@ void addLivenessSteps(const Config& m, Steps& steps, std::size_t i) {
           Bool& failed = s.kubelet.containers[i].probes.livenessFailed;
           require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && cachedEntry(s, i).started &&
                   !failed);
-          if (m.policy(i) != Policy::Never) spendRestart(m, s);
+          if (m.canRestart(i)) spendRestart(m, s);
           failed = true;
           s.node.containers[i].answer = answer;
         });
@@ -190,7 +190,7 @@ void addProbeSteps(const Config& m, Steps& steps) {
   bool setsFlags = false;
   for (const std::size_t i : m.all()) {
     const ContainerShape& shape = m.pod.containers[i];
-    if (m.role(i) == Role::init) continue;
+    if (!m.serves(i)) continue;
     if (!shape.startup.empty()) addStartupSteps(m, steps, i);
     if (!shape.readiness.empty()) addReadinessSteps(m, steps, i);
     addLivenessSteps(m, steps, i);

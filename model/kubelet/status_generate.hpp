@@ -6,7 +6,12 @@
 namespace podproof::model {
 
 /// GeneratePodInitializedCondition.
-Sym<Condition> generatePodInitializedCondition(const Config& m, const Status& status);
+Sym<Condition> generatePodInitializedCondition(const Config& m, const Status& status,
+                                               const Status& previous);
+/// GenerateAllContainersRestartingCondition.
+Sym<Condition> generateAllContainersRestartingCondition(const Config& m, const Status& status,
+                                                        const Status& previous,
+                                                        const Runtime& runtime);
 /// GenerateContainersReadyCondition and GeneratePodReadyCondition.
 void updateReadiness(const Config& m, Status& status);
 

@@ -12,6 +12,24 @@ Status cachedOr(const Manager& manager, const PodCopy& pod) {
   return status;
 }
 
+void addVersion(const Config& m, Manager& manager) {
+  StatusCache& cache = manager.cache;
+  if (keepsSentVersion(m)) cache.version = incremented(cache.version, versionLimit);
+  when(cache.overtaken != 0, [&] {
+    for (int left = 1; left <= versionLimit; ++left)
+      when(cache.overtaken == left, [&] { cache.overtaken = left - 1; });
+  }).otherwise([&] { cache.unsent = incremented(cache.unsent, versionLimit); });
+  when(manager.writer.awaiting != Request::none,
+       [&] { manager.writer.behind = incremented(manager.writer.behind, versionLimit); });
+}
+
+/// RemoveOrphanedStatuses.
+void removeOrphanedStatuses(Manager& manager) {
+  const Count sent = manager.cache.sent;
+  ir::clear(manager.cache);
+  manager.cache.sent = manager.cache.overtaken = sent;
+}
+
 /// updateStatusInternal.
 void updateStatusInternal(const Config& m, Manager& manager, const Status& old, Status status,
                           const Bool& forced, bool finished) {
@@ -19,11 +37,7 @@ void updateStatusInternal(const Config& m, Manager& manager, const Status& old, 
   status.hasStartTime = true;
   const Bool dropped = m.has(Switch::kubeletTransitionCheck) && revivesContainer(m, old, status);
   const Bool unchanged = cache.present && isPodStatusByKubeletEqual(cache.status, status);
-  when(!dropped && (forced || !unchanged), [&] {
-    cache.unsent = incremented(cache.unsent, versionLimit);
-    when(manager.writer.awaiting != Request::none,
-         [&] { manager.writer.behind = incremented(manager.writer.behind, versionLimit); });
-  });
+  when(!dropped && (forced || !unchanged), [&] { addVersion(m, manager); });
   // Storing an equal status changes only the gate, so without one the comparison is not needed.
   when(!dropped && (forced || !m.pod.readinessGate || !unchanged), [&] {
     cache.present = true;
@@ -32,12 +46,21 @@ void updateStatusInternal(const Config& m, Manager& manager, const Status& old, 
   });
 }
 
+void setPodStatus(const Config& m, Manager& manager, const PodCopy& pod, Status status) {
+  const Status old = cachedOr(manager, pod);
+  status.observedGeneration = pick(pod.spec.generation < old.observedGeneration,
+                                   old.observedGeneration, pod.spec.generation);
+  if (!m.tracksGeneration()) status.observedGeneration = 0;
+  updateStatusInternal(m, manager, old, status, pod.deleted, false);
+}
+
 /// SetPodStatus, with a generated status and any override from a request to kill the pod.
 Status setGeneratedStatus(const Config& m, Manager& manager, const Call& call) {
   const Status old = cachedOr(manager, call.pod);
   const Status& previous = m.has(Switch::keepTerminatedEntry) ? old : call.pod.status;
-  Status status = generateAPIPodStatus(m, {call.pod, previous, call.runtime, call.views,
-                                           call.stopped, call.pastDeadline && old.hasStartTime});
+  Status status =
+      generateAPIPodStatus(m, {call.pod, previous, call.runtime, call.views, call.stopped,
+                               call.pastDeadline && old.hasStartTime, call.resize});
   when(call.reason != Reason::none, [&] {
     when(call.reason != Reason::Terminated || status.phase != Phase::Succeeded,
          [&] { status.phase = Phase::Failed; });
@@ -45,7 +68,7 @@ Status setGeneratedStatus(const Config& m, Manager& manager, const Call& call) {
     status.disruptionTarget = status.disruptionTarget || call.disruptionTarget;
     if (m.has(Switch::killClearsReady)) updateReadiness(m, status);
   });
-  updateStatusInternal(m, manager, old, status, call.pod.deleted, false);
+  setPodStatus(m, manager, call.pod, status);
   return status;
 }
 
@@ -54,7 +77,14 @@ void setFailedStatus(const Config& m, Manager& manager, const Call& call) {
   Status status(m.pod.containers.size());
   status.phase = Phase::Failed;
   status.reason = call.reason;
-  updateStatusInternal(m, manager, cachedOr(manager, call.pod), status, call.pod.deleted, false);
+  setPodStatus(m, manager, call.pod, status);
+}
+
+/// OnPodSandboxReady: SetPodStatus, with the cached status and that one condition.
+void setSandboxReady(const Config& m, Manager& manager, const Call& call) {
+  Status status = cachedOr(manager, call.pod);
+  status.sandboxReady = Condition::True;
+  setPodStatus(m, manager, call.pod, status);
 }
 
 /// SetContainerReadiness and SetContainerStartup.
@@ -95,6 +125,7 @@ Status terminatedStatus(const Config& m, const PodCopy& pod, Status status) {
   // initializedContainers: this init container or a later one shows a sign of having run.
   Bool reached = false;
   for (std::size_t i = status.containers.size(); i-- > 0;) {
+    if (m.role(i) == Role::ephemeral) continue;
     ContainerStatus& container = status.containers[i];
     Bool couldHaveRun = m.inits().empty() || pod.initialized;
     if (m.role(i) != Role::app) {
@@ -129,18 +160,22 @@ void terminatePod(const Config& m, Manager& manager, const Call& call) {
 
 Bool mustStayTerminated(const Config& m, std::size_t container, const ContainerStatus& entry,
                         bool sidecarsMay) {
+  if (m.role(container) == Role::ephemeral || m.canRestartAll()) return false;
   const bool ownPolicyCounts = m.role(container) != Role::sidecar || sidecarsMay;
   const Bool mayRestart = (ownPolicyCounts && restartsAfter(m, container, entry.exit)) ||
                           restartsUnder(m.pod.policy, entry.exit);
   return entry.terminated() && !mayRestart;
 }
 
-Bool revivesContainer(const Config& m, const Status& before, const Status& after,
-                      bool sidecarsMay) {
+Bool revivesContainer(const Config& m, const Status& before, const Status& after) {
   return anyOf(m.all(), [&](std::size_t i) {
-    return mustStayTerminated(m, i, before.containers[i], sidecarsMay) &&
-           !after.containers[i].state.in(Shown::terminated, Shown::absent);
+    return mustStayTerminated(m, i, before.containers[i]) && isRevived(after.containers[i]);
   });
+}
+
+Bool isFinal(const Config& m, std::size_t container, const ContainerStatus& entry) {
+  if (m.canRestartAll() && m.role(container) != Role::ephemeral) return false;
+  return entry.terminated() && !restartsAfter(m, container, entry.exit);
 }
 
 Bool isPodStatusByKubeletEqual(const Status& a, const Status& b) {
@@ -165,10 +200,11 @@ Status applyCall(const Config& m, Manager& manager, const Call& call) {
   switch (call.kind.value()) {
     case CallKind::sync: return setGeneratedStatus(m, manager, call);
     case CallKind::fail: setFailedStatus(m, manager, call); break;
+    case CallKind::sandboxReady: setSandboxReady(m, manager, call); break;
     case CallKind::terminate: terminatePod(m, manager, call); break;
     case CallKind::readiness:
     case CallKind::startup: setContainerFlag(m, manager, call); break;
-    case CallKind::removeOrphans: ir::clear(manager.cache); break;
+    case CallKind::removeOrphans: removeOrphanedStatuses(manager); break;
     case CallKind::restart: ir::clear(manager); break;
     case CallKind::wake:
     case CallKind::periodic:

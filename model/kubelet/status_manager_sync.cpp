@@ -21,6 +21,7 @@ void takeSnapshot(const Config& m, Manager& manager, const Call& call) {
   writer.status = manager.cache.status;
   writer.finished = manager.cache.finished;
   writer.behind = 0;
+  writer.version = manager.cache.version;
   writer.couldRun = m.has(Switch::holdJudgedAtSnapshot) && call.couldRun;
 }
 
@@ -62,6 +63,8 @@ Status mergePodStatus(const Config& m, const Status& fetched, Status status, con
 void afterWrite(const Config& m, Manager& manager, const Call& call) {
   Writer& writer = manager.writer;
   when(manager.cache.present, [&] { manager.cache.unsent = writer.behind; });
+  manager.cache.sent = writer.version;
+  when(!manager.cache.present, [&] { manager.cache.overtaken = writer.version; });
   const Bool removes = canBeDeleted(m, call, writer.status, writer.finished);
   writer.awaiting = pick(removes, Request::remove, Request::none);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/kubelet/container_helpers.hpp"
-#include "model/kubelet/kubelet_pods_cleanups.hpp"
+#include "model/kubelet/kuberuntime.hpp"
 #include "model/node/losses.hpp"
 
 namespace podproof::model {
@@ -25,16 +25,6 @@ Count nextInstance(const Config& m, State& s, std::size_t i) {
     retire(status->containers[i].instance);
   retire(worker.seen.containers[i].instance);
   return next;
-}
-
-Bool beingStopped(const Config& m, const State& s, std::size_t i) {
-  const Worker& worker = s.kubelet.worker;
-  // Sidecars are told to stop after the app containers have.
-  const Bool waitsForApps = m.role(i) == Role::sidecar && anyOf(m.apps(), [&](std::size_t app) {
-                              return s.node.runtime.containers[app].running();
-                            });
-  return worker.plan.containers[i].kill || (worker.round == Round::stopping && !waitsForApps) ||
-         isOrphaned(m, s);
 }
 
 }  // namespace
@@ -65,6 +55,11 @@ void createInstance(const Config& m, State& s, std::size_t i) {
   fresh.restarts = step.restarts;
   fresh.instance = truth.instance;
   fresh.inSandbox = true;
+  fresh.followsUnstarted = m.has(Switch::restartAll) && m.has(Switch::lastStateCarried) &&
+                           record.exists() && !record.exited();
+  const ContainerSpec& spec = s.kubelet.worker.pod.spec.containers[i];
+  fresh.image = spec.image;
+  s.node.sizes[i].actuated = spec.size;
   record = fresh;
   step.start = Starting::launch;
 }
@@ -77,7 +72,9 @@ void launchInstance(const Config& m, State& s, std::size_t i) {
   truth.lastRun = Run::running;
   truth.logged = incremented(record.restarts, m.countLimit());
   truth.answer = Answer::ok;
-  truth.passedProbe = truth.failedProbe = false;
+  truth.passedProbe = truth.failedProbe = truth.oomKilled = false;
+  if (m.pod.containers[i].postStart) truth.postStart = Hooked::unfinished;
+  s.kubelet.containers[i].preStop = PreStop::notRun;
 }
 
 void recordStartError(State& s, std::size_t i) {
@@ -114,17 +111,21 @@ void addExitSteps(const Config& m, Steps& steps, std::size_t i) {
   const ContainerShape& shape = m.pod.containers[i];
   const auto exits = [&m, i](Exit exit) {
     return [&m, i, exit](State& s) {
-      require(s.node.runtime.containers[i].running() && !beingStopped(m, s, i));
-      const Bool initDone = m.role(i) == Role::init && exit == Exit::success;
+      require(s.node.runtime.containers[i].running() && !isSignalled(m, s, i));
+      const Bool initDone =
+          m.role(i) == Role::init && exit == Exit::success && !restartsAllAfter(m, i, exit);
       when(restartsAfter(m, i, exit) && !initDone, [&] { spendRestart(m, s); });
       endProcess(s, i, exit);
     };
   };
   const auto stops = [&m, i](Exit exit) {
     return [&m, i, exit](State& s) {
-      require(s.node.runtime.containers[i].running() && beingStopped(m, s, i));
+      require(s.node.runtime.containers[i].running() && isSignalled(m, s, i));
       const Plan& plan = s.kubelet.worker.plan;
-      s.node.containers[i].stoppedAlone = plan.containers[i].kill && !plan.stopSandbox;
+      s.node.containers[i].stoppedAlone =
+          plan.containers[i].kill && !plan.containers[i].outdated && !plan.stopSandbox;
+      // Whatever it was stopped for, this starts all the others again.
+      if (exit == Exit::restartsAll) spendRestart(m, s);
       endProcess(s, i, exit);
     };
   };
@@ -139,15 +140,29 @@ void addExitSteps(const Config& m, Steps& steps, std::size_t i) {
                about(m, "{} exits with an error", i), notKubernetes},
               exits(Exit::error));
   }
+  const auto ends = [=, &m](Exit exit) {
+    return [=, &m](State& s) {
+      when(isSignalled(m, s, i), [&] { stops(exit)(s); }).otherwise([&] { exits(exit)(s); });
+    };
+  };
   if (shape.canFail && std::ranges::count(m.restartOn(i), Exit::retryable) > 0) {
     steps.may({named(m, "container.fail-retryably", i), actor::container,
                about(m, "{} exits with a code that a restart rule names", i), notKubernetes},
-              [=, &m](State& s) {
-                when(beingStopped(m, s, i), [&] { stops(Exit::retryable)(s); }).otherwise([&] {
-                  exits(Exit::retryable)(s);
-                });
-              });
+              ends(Exit::retryable));
   }
+  if (shape.canFail && std::ranges::count(m.restartAllOn(i), Exit::restartsAll) > 0) {
+    steps.may({named(m, "container.ask-restart-all", i), actor::container,
+               about(m, "{} exits with a code that restarts all containers", i), notKubernetes},
+              ends(Exit::restartsAll));
+  }
+  steps.fault(Fault::oomKill,
+              {named(m, "container.oom-killed", i), actor::container,
+               about(m, "{} runs out of memory, and is killed", i), notKubernetes},
+              [i](State& s) {
+                require(s.node.runtime.containers[i].running());
+                endProcess(s, i, Exit::oomKilled);
+                s.node.containers[i].oomKilled = true;
+              });
   if (shape.canSucceed) {
     steps.may({named(m, "container.stop-cleanly", i), actor::container,
                about(m, "{} is told to stop, and exits 0", i), notKubernetes},

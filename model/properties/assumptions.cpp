@@ -24,8 +24,7 @@ Bool failedMeansOneFailed(const Config&, const State& s) {
 
 Bool neverMeansNoRestart(const Config& m, const State& s) {
   return allOf(m.all(), [&](std::size_t i) {
-    return implies(m.policy(i) == Policy::Never && m.restartOn(i).empty(),
-                   !s.node.containers[i].ranAgain);
+    return implies(!m.canRestart(i) && !m.canRestartAll(), !s.node.containers[i].ranAgain);
   });
 }
 
@@ -38,13 +37,13 @@ Bool readyMatchesContainers(const Config& m, const State& s) {
 Bool readyImpliesStarted(const Config& m, const State& s) {
   return allOf(m.all(), [&](std::size_t i) {
     Entry entry = s.api.status.containers[i];
-    return implies(m.role(i) != Role::init && entry.ready, entry.started);
+    return implies(m.serves(i) && entry.ready, entry.started);
   });
 }
 
 Bool unreadyConverges(const Config& m, const State& s) {
   const Bool down = anyOf(m.all(), [&](std::size_t i) {
-    return m.role(i) != Role::init && s.node.containers[i].lastRun != Run::running;
+    return m.serves(i) && s.node.containers[i].lastRun != Run::running;
   });
   return implies(down && s.api.present(), !s.api.status.isReady());
 }

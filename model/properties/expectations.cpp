@@ -6,16 +6,7 @@
 namespace podproof::model {
 namespace {
 
-const ContainerStatus& shown(const State& s, std::size_t i) { return s.api.status.containers[i]; }
-Bool runs(const State& s, std::size_t i) { return s.node.containers[i].lastRun == Run::running; }
-Bool begins(const Transition& t, std::size_t i) { return !runs(t.before, i) && runs(t.after, i); }
 Bool nodeIsOn(const State& s) { return s.node.power != Power::off; }
-
-/// Nobody has asked for the pod to end.
-Bool isWanted(const State& s) {
-  return s.api.life == Life::live && nodeIsOn(s) && !s.api.status.terminal() &&
-         !s.manager.cache.status.terminal() && !s.node.manifestRemoved;
-}
 
 Bool exitCodeKept(const Config& m, const State& s) {
   return allOf(m.all(), [&](std::size_t i) {
@@ -39,10 +30,9 @@ Bool restartKeepsReady(const Config& m, const Transition& t) {
   if (t.step.actor != actor::writer || m.pod.readinessGate) return true;
   const Bool undisturbed =
       isWanted(t.after) && allOf(m.all(), [&](std::size_t i) {
-        return m.role(i) == Role::init ||
-               (t.after.node.runtime.containers[i].predatesKubelet &&
-                !t.after.node.containers[i].failedProbe &&
-                shown(t.before, i).instance == t.after.node.containers[i].instance);
+        return !m.serves(i) || (t.after.node.runtime.containers[i].predatesKubelet &&
+                                !t.after.node.containers[i].failedProbe &&
+                                shown(t.before, i).instance == t.after.node.containers[i].instance);
       });
   return implies(undisturbed && t.before.api.status.isReady(), t.after.api.status.isReady());
 }
@@ -50,7 +40,7 @@ Bool restartKeepsReady(const Config& m, const Transition& t) {
 Bool probeGatesRespected(const Config& m, const State& s) {
   return allOf(m.all(), [&](std::size_t i) {
     const Truth& truth = s.node.containers[i];
-    const bool probed = m.role(i) != Role::init && !m.pod.containers[i].readiness.empty();
+    const bool probed = m.serves(i) && !m.pod.containers[i].readiness.empty();
     return implies(probed && shown(s, i).ready && shown(s, i).instance == truth.instance,
                    truth.passedProbe);
   });
@@ -87,13 +77,13 @@ Bool noResetToWaiting(const Config& m, const Transition& t) {
 Bool finishedRunsOnce(const Config& m, const Transition& t) {
   return allOf(m.apps(), [&](std::size_t i) {
     return implies(begins(t, i) && shown(t.before, i).terminated(),
-                   restartsAfter(m, i, shown(t.before, i).exit));
+                   !isFinal(m, i, shown(t.before, i)));
   });
 }
 
 Bool statusConverges(const Config& m, const State& s) {
   return allOf(m.all(), [&](std::size_t i) {
-    return implies(nodeIsOn(s) && shown(s, i).running(), runs(s, i)) &&
+    return implies(nodeIsOn(s) && !hookHangs(s) && shown(s, i).running(), runs(s, i)) &&
            implies(isWanted(s) && runs(s, i), shown(s, i).running());
   });
 }

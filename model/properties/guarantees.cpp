@@ -72,10 +72,10 @@ Bool stoppedBeforeRemoval(const Config&, const Transition& t) {
 
 Bool pendingOnlyAfterLoss(const Config& m, const Transition& t) {
   const Node& node = t.after.node;
-  const std::vector<ContainerStatus>& shown = t.after.api.status.containers;
-  const auto looksNew = [&](std::size_t i) { return !shown[i].running() && !shown[i].stopped(); };
+  const std::vector<ContainerStatus>& now = t.after.api.status.containers;
+  const auto looksNew = [&](std::size_t i) { return !now[i].running() && !now[i].stopped(); };
   const Bool initializing =
-      anyOf(m.inits(), [&](std::size_t i) { return shown[i].fresh() || shown[i].running(); });
+      anyOf(m.inits(), [&](std::size_t i) { return now[i].fresh() || now[i].running(); });
   const Bool newOnesWereLost = allOf(
       m.apps(), [&](std::size_t i) { return implies(looksNew(i), node.containers[i].runLost); });
   return implies(returnsToPending(t),
@@ -84,7 +84,9 @@ Bool pendingOnlyAfterLoss(const Config& m, const Transition& t) {
 }
 
 Bool terminatedStaysTerminated(const Config& m, const Transition& t) {
-  return implies(stays(t), !revivesContainer(m, t.before.api.status, t.after.api.status));
+  return implies(stays(t), allOf(m.all(), [&](std::size_t i) {
+                   return !(isFinal(m, i, shown(t.before, i)) && isRevived(shown(t.after, i)));
+                 }));
 }
 
 Bool appWaitsForInit(const Config& m, const State& s) {
@@ -101,7 +103,8 @@ Bool noFalseFailure(const Config& m, const State& s) {
   return allOf(m.all(), [&](std::size_t i) {
     const ContainerStatus& entry = s.api.status.containers[i];
     const Truth& truth = s.node.containers[i];
-    return implies(entry.exit.in(Exit::error, Exit::rebooted, Exit::retryable) &&
+    return implies(entry.exit.in(Exit::error, Exit::rebooted, Exit::retryable, Exit::oomKilled,
+                                 Exit::restartsAll) &&
                        entry.instance == truth.instance,
                    truth.lastRun == Run::failed);
   });
@@ -123,13 +126,13 @@ Bool readyConverges(const Config& m, const State& s) {
   const Bool healthy = allOf(m.all(), [&](std::size_t i) {
     const ContainerProbes& probes = s.kubelet.containers[i].probes;
     const Bool running = s.node.containers[i].lastRun == Run::running;
-    if (m.role(i) == Role::init) return !running;
+    if (!m.serves(i)) return m.role(i) == Role::ephemeral || !running;
     const auto& startup = m.pod.containers[i].startup;
     return running && probes.readiness.result != Result::failed &&
            (startup.empty() || std::ranges::count(startup, Answer::ok) > 0);
   });
   const Bool wanted = s.api.life == Life::live && !s.api.status.terminal() &&
-                      !s.manager.cache.status.terminal() &&
+                      !s.manager.cache.status.terminal() && !hookHangs(s) &&
                       implies(m.pod.readinessGate, s.api.status.gate);
   return implies(healthy && wanted, s.api.status.isReady());
 }
@@ -178,7 +181,8 @@ std::vector<Property> guarantees() {
        stoppedBeforeRemoval},
       {"pending-only-after-loss", guarantee,
        "Running returns to Pending only while the pod initializes again after a loss, or shows as "
-       "new just those app containers whose last run's record was lost, removed by an eviction, or "
+       "new just those app containers whose last run's record was lost, removed by an eviction or "
+       "by RestartAllContainers, or "
        "displaced by a start that did not finish.",
        nullptr, pendingOnlyAfterLoss},
       {"terminated-stays-terminated", guarantee,

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "model/kubelet/kubelet_pods.hpp"
+#include "model/kubelet/kuberuntime.hpp"
 #include "model/kubelet/pod_workers.hpp"
 #include "model/kubelet/prober.hpp"
 #include "model/node/runtime.hpp"
@@ -33,6 +34,8 @@ struct Property {
   Bool (*everyStep)(const Config&, const Transition&) = nullptr;
   /// No fair run stays for ever in states where this is false.
   Bool (*recurs)(const Config&, const State&) = nullptr;
+  /// If set, it is about a feature, and says nothing of a pod that does not use that.
+  bool (*concerns)(const Config&) = nullptr;
 };
 
 /// Guarantees, then assumptions, then witnesses.
@@ -44,7 +47,29 @@ std::vector<Property> guarantees();
 std::vector<Property> assumptions();
 /// More assumptions: those that public bug reports rest on.
 std::vector<Property> expectations();
+/// Guarantees and assumptions with `concerns`.
+std::vector<Property> featureProperties();
 std::vector<Property> witnesses();
+
+/// Those that say something of this configuration; all of them if none does.
+std::vector<const Property*> concerning(const Config& m, std::vector<const Property*> properties);
+
+inline Bool runs(const State& s, std::size_t i) {
+  return s.node.containers[i].lastRun == Run::running;
+}
+inline Bool begins(const Transition& t, std::size_t i) {
+  return !runs(t.before, i) && runs(t.after, i);
+}
+inline const ContainerStatus& shown(const State& s, std::size_t i) {
+  return s.api.status.containers[i];
+}
+
+/// The pod is on a node that is on, nobody has asked for it to end, and no hook holds it up.
+inline Bool isWanted(const State& s) {
+  return s.api.life == Life::live && s.api.bound() && s.node.power != Power::off &&
+         !s.api.status.terminal() && !s.manager.cache.status.terminal() &&
+         !s.node.manifestRemoved && !hookHangs(s);
+}
 
 /// The pod is in the API on both sides of the step.
 inline Bool stays(const Transition& t) { return t.before.api.present() && t.after.api.present(); }

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "model/releases/release.hpp"
+#include "model/releases/cluster.hpp"
 
 namespace podproof::model {
 

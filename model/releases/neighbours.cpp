@@ -16,6 +16,7 @@ std::vector<Switch> switchesBetween(const Cluster& a, const Cluster& b) {
 
 Cluster withTurned(const Cluster& cluster, const std::vector<Switch>& switches) {
   Cluster turned(cluster.kubelet().name(), cluster.controlPlane().name());
+  for (const std::string& gate : cluster.gates()) turned.setGate(gate);
   for (const SwitchInfo& info : switchTable()) {
     const bool on = cluster.has(info.id) != (std::ranges::count(switches, info.id) > 0);
     if (on != turned.has(info.id)) turned.set(std::string(info.name) + (on ? "=on" : "=off"));

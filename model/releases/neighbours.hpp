@@ -1,7 +1,7 @@
 // How releases and clusters relate to each other.
 #pragma once
 
-#include "model/releases/release.hpp"
+#include "model/releases/cluster.hpp"
 
 namespace podproof::model {
 

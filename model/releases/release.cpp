@@ -14,7 +14,7 @@ namespace podproof::model {
 namespace {
 
 constexpr int oldestMinor = 5;
-constexpr int newestMinor = 36;
+constexpr int newestMinor = 37;
 
 struct FixedReport {
   int number;
@@ -100,6 +100,8 @@ Release Release::firstToOffer(Switch which) {
   return info.since.empty() ? Release() : parse(info.since.front());
 }
 
+int Release::minor() const { return version_ ? version_->minor : newestMinor; }
+
 bool Release::offers(Switch which) const {
   if (has(which)) return true;
   const SwitchInfo& info = rowOf(which);
@@ -127,32 +129,6 @@ std::optional<Release> releaseThatFixed(int report) {
   const std::string_view text = fixedInText(report);
   if (text.empty()) return {};
   return Release::parse(text);
-}
-
-Cluster::Cluster(std::string_view kubelet, std::string_view controlPlane)
-    : kubelet_(Release::parse(kubelet)),
-      controlPlane_(controlPlane.empty() ? kubelet_ : Release::parse(controlPlane)) {}
-
-void Cluster::set(std::string_view setting) {
-  const std::size_t equals = setting.find('=');
-  const SwitchInfo& info = findByName(switchTable(), "switch", setting.substr(0, equals));
-  const std::string_view value = equals == std::string_view::npos ? "" : setting.substr(equals + 1);
-  if (value != "on" && value != "off") {
-    throwUnknown(fmt::format("value for switch {}:", info.name), value, {"on", "off"});
-  }
-  (info.binary == Binary::kubelet ? kubelet_ : controlPlane_).set(info.id, value == "on");
-  settings_.emplace_back(setting);
-}
-
-bool Cluster::has(Switch which) const {
-  return (rowOf(which).binary == Binary::kubelet ? kubelet_ : controlPlane_).has(which);
-}
-
-std::string Cluster::describe() const {
-  std::string text = "kubelet " + kubelet_.name();
-  if (controlPlane_.name() != kubelet_.name()) text += ", control plane " + controlPlane_.name();
-  if (!settings_.empty()) text += " with " + join(settings_, ", ");
-  return text;
 }
 
 }  // namespace podproof::model

@@ -39,6 +39,8 @@ class Release {
   const std::string& name() const { return name_; }
   /// Empty for `reference`.
   const std::optional<Version>& version() const { return version_; }
+  /// For `reference`, that of the newest release.
+  int minor() const;
   bool has(Switch which) const { return on_[static_cast<std::size_t>(which)]; }
   /// It has the change, or has it behind a feature gate that is off by default.
   bool offers(Switch which) const;
@@ -58,29 +60,5 @@ std::string describeRange(const Release& first, const Release& last, const Relea
 std::optional<Release> releaseThatFixed(int report);
 /// The same as text, such as "1.8".
 std::string_view fixedInText(int report);
-
-/// A kubelet and a control plane, and any switches that were set by hand.
-class Cluster {
- public:
-  Cluster() = default;
-  /// An empty `controlPlane` means the kubelet's release.
-  explicit Cluster(std::string_view kubelet, std::string_view controlPlane = {});
-
-  /// Applies "NAME=on" or "NAME=off". Throws InputError.
-  void set(std::string_view setting);
-
-  /// Asks the binary that the switch belongs to.
-  bool has(Switch which) const;
-  const Release& kubelet() const { return kubelet_; }
-  const Release& controlPlane() const { return controlPlane_; }
-  const std::vector<std::string>& settings() const { return settings_; }
-  /// "kubelet 1.13.0, control plane 1.14.0".
-  std::string describe() const;
-
- private:
-  Release kubelet_;
-  Release controlPlane_;
-  std::vector<std::string> settings_;
-};
 
 }  // namespace podproof::model

@@ -22,7 +22,7 @@ struct SwitchInfo {
   Binary binary;
   /// The first release with the change, then its backports. Empty for a fix of our own.
   std::vector<std::string_view> since;
-  /// In kubernetes/kubernetes; 0 for a fix of our own.
+  /// In kubernetes/kubernetes; 0 for a fix of our own, and for what every release has.
   int pullRequest;
   std::string_view before;
   std::string_view after;

@@ -19,13 +19,14 @@ Shown shownOf(const kube::ContainerState& state) {
   if (state.kind == kube::StateKind::running) return Shown::running;
   if (state.kind == kube::StateKind::terminated) return Shown::terminated;
   if (state.reason == creatingReason || state.reason == initializingReason) return Shown::creating;
+  if (state.reason == endingOf(Exit::reset).reason) return Shown::restarting;
   return state.reason.empty() ? Shown::created : Shown::blocked;
 }
 
 ContainerState terminated(Exit exit, const std::string& id, std::size_t i, const Details& details) {
   if (exit == Exit::none) return {};
   const ContainerInstance run = details.instanceOf(i, exit);
-  if (exit == Exit::lost || exit == Exit::invented)
+  if (exit == Exit::lost || exit == Exit::invented || exit == Exit::reset)
     return {.kind = Kind::terminated, .reason = run.reason, .exitCode = run.exitCode};
   return {Kind::terminated,
           run.reason,
@@ -43,6 +44,7 @@ ContainerState stateOf(const model::ContainerStatus& entry, const std::string& i
       return {.kind = Kind::running, .startedAt = details.instanceOf(i, Exit::none).startedAt};
     case Shown::created: return {Kind::waiting};
     case Shown::blocked: return {Kind::waiting, blockedReason, blockedMessage};
+    case Shown::restarting: return {Kind::waiting, std::string(endingOf(Exit::reset).reason)};
     case Shown::creating:
       return {Kind::waiting,
               std::string(details.m.role(0) == Role::app ? creatingReason : initializingReason)};
@@ -53,7 +55,8 @@ ContainerState stateOf(const model::ContainerStatus& entry, const std::string& i
 }  // namespace
 
 const kube::ContainerStatus* entryNamed(const kube::Event& pod, const std::string& name) {
-  for (const auto* entries : {&pod.containerStatuses, &pod.initContainerStatuses}) {
+  for (const auto* entries :
+       {&pod.containerStatuses, &pod.initContainerStatuses, &pod.ephemeralContainerStatuses}) {
     const auto found = std::ranges::find(*entries, name, &kube::ContainerStatus::name);
     if (found != entries->end()) return &*found;
   }
@@ -90,11 +93,12 @@ ContainerStatus writeEntry(const model::ContainerStatus& entry, std::size_t i,
 Words describeEntry(const model::ContainerStatus& entry, Role role) {
   if (entry.state.value() == Shown::absent) return {};
   const auto exitText = [](const auto& exit) { return std::string(endingOf(exit.value()).words); };
-  Words words{wordFor(entry.state, {"", "waiting", "running", "terminated",
-                                    "waiting (start blocked)", "waiting (created)"})};
+  Words words{
+      wordFor(entry.state, {"", "waiting", "running", "terminated", "waiting (start blocked)",
+                            "waiting (created)", "waiting (all containers restart)"})};
   if (entry.terminated().value()) words.back() += " (" + exitText(entry.exit) + ")";
   addIf(words, entry.ready && role != Role::init, "ready");
-  addIf(words, entry.running() && !entry.started, "not started");
+  addIf(words, role != Role::ephemeral && entry.running() && !entry.started, "not started");
   addIf(words, entry.last != Exit::none, "last state " + exitText(entry.last));
   addIf(words, entry.restarts != 0,
         counted(static_cast<std::uint64_t>(entry.restarts.value()), "restart"));

@@ -17,7 +17,7 @@ struct Ending {
 
 constexpr Ending endingOf(model::Exit exit) {
   // In the order of `model::Exit`.
-  constexpr std::array<Ending, 8> endings{{
+  constexpr std::array<Ending, 11> endings{{
       {0, "", "none"},
       {0, "Completed", "exit 0"},
       {1, "Error", "exit with an error"},
@@ -26,18 +26,21 @@ constexpr Ending endingOf(model::Exit exit) {
       {128, "StartError", "128 StartError"},
       {0, "", "exit 0, no reason"},
       {42, "Error", "exit with a code that a rule names"},
+      {137, "OOMKilled", "137 OOMKilled"},
+      {88, "Error", "exit with a code that restarts all"},
+      {137, "RestartingAllContainers", "137 RestartingAllContainers"},
   }};
   return endings.at(static_cast<std::size_t>(exit));
 }
 
-/// An error that one of `rules` names is `retryable`.
+/// An error that one of `rules` names is `retryable` or `restartsAll`, by the first that does.
 model::Exit exitOf(const kube::ContainerState& state,
                    const std::vector<kube::RestartRule>& rules = {});
 
 /// False for a termination that no runtime and no kubelet gives, such as Completed with 1.
 bool reasonFitsCode(const kube::ContainerState& state);
 
-/// The classes of exit that `rules` answer with a restart.
-std::vector<model::Exit> exitsNamedBy(const std::vector<kube::RestartRule>& rules);
+/// The classes of exit that `rules` answer with a restart: of `all` containers, or of their own.
+std::vector<model::Exit> exitsNamedBy(const std::vector<kube::RestartRule>& rules, bool all);
 
 }  // namespace podproof::bridge

@@ -49,11 +49,14 @@ void noteIgnored(const Value& map, const std::string& path, const Keys& read,
   }
 }
 
-bool restartsOneContainer(const Value& rule) { return rule["action"].text() == "Restart"; }
-
 kube::RestartRule readRule(const Value& rule) {
   const Value codes = rule["exitCodes"].required();
-  kube::RestartRule read{.restartsAll = !restartsOneContainer(rule)};
+  kube::RestartRule read;
+  read.restartsAll = rule["action"].as([](const std::string& name) {
+    if (name != "Restart" && name != "RestartAllContainers")
+      throwUnknown("action", name, {"Restart", "RestartAllContainers"});
+    return name != "Restart";
+  });
   for (const Value& value : codes["values"].items())
     read.exitCodes.push_back(readCode(value.required()));
   read.negated = codes["operator"].as([](const std::string& name) {
@@ -68,9 +71,13 @@ kube::Container readContainer(const Value& value, bool isInit) {
   if (container.name.empty()) value["name"].fail("missing");
   if (value["restartPolicy"].present())
     container.restartPolicy = readPolicy(value["restartPolicy"]);
-  for (const Value& rule : value["restartPolicyRules"].items()) {
-    if (restartsOneContainer(rule)) container.restartRules.push_back(readRule(rule));
-  }
+  for (const Value& rule : value["restartPolicyRules"].items())
+    container.restartRules.push_back(readRule(rule));
+  if (value["lifecycle"]["postStart"].present()) container.postStart.emplace();
+  if (value["lifecycle"]["preStop"].present()) container.preStop.emplace();
+  for (const Value& policy : value["resizePolicy"].items())
+    container.resizePolicy.push_back(
+        {policy["resourceName"].text(), policy["restartPolicy"].text()});
   const auto probe = [&](const std::string& key) -> std::optional<kube::Probe> {
     if (!value[key].present()) return {};
     if (roleOf(container, isInit) == Role::init)
@@ -86,7 +93,9 @@ kube::Container readContainer(const Value& value, bool isInit) {
 /// In the order of the shape.
 std::vector<Value> containersIn(const Value& spec) {
   std::vector<Value> all = spec["initContainers"].items();
-  for (const Value& container : spec["containers"].items()) all.push_back(container);
+  for (const char* list : {"containers", "ephemeralContainers"}) {
+    for (const Value& container : spec[list].items()) all.push_back(container);
+  }
   return all;
 }
 
@@ -97,10 +106,13 @@ kube::Event readPod(const Value& object) {
   if (spec["restartPolicy"].present()) pod.restartPolicy = readPolicy(spec["restartPolicy"]);
   if (spec["containers"].items().empty()) spec["containers"].fail("needs at least one container");
   const std::size_t inits = spec["initContainers"].items().size();
+  const std::size_t apps = spec["containers"].items().size();
   std::set<std::string> names;
   for (const Value& item : containersIn(spec)) {
     const bool isInit = names.size() < inits;
-    std::vector<kube::Container>& list = isInit ? pod.initContainers : pod.containers;
+    std::vector<kube::Container>& list = isInit                         ? pod.initContainers
+                                         : pod.containers.size() < apps ? pod.containers
+                                                                        : pod.ephemeralContainers;
     list.push_back(readContainer(item.required(), isInit));
     if (!names.insert(list.back().name).second)
       item["name"].fail("is the name of an earlier container");
@@ -109,6 +121,7 @@ kube::Event readPod(const Value& object) {
                 " containers that a pod may have here");
   }
   pod.readinessGates.resize(spec["readinessGates"].items().size());
+  pod.schedulingGates.resize(spec["schedulingGates"].items().size());
   pod.finalizers.resize(object["metadata"]["finalizers"].items().size());
   pod.mirror = object["metadata"]["annotations"]["kubernetes.io/config.mirror"].present();
   return pod;
@@ -155,27 +168,28 @@ Workload readWorkload(const Value& object, const std::string& kind, const Cluste
     addRedirects(spec, workload.pod);
   checkPolicy(kind, spec["restartPolicy"], workload.pod.policy);
   workload.hasDeadline = spec["activeDeadlineSeconds"].present();
+  for (const Value& container : containersIn(spec)) {
+    if (container["resizePolicy"].present()) workload.features.insert(model::Fault::resize);
+  }
   // The Job controller tracks its pods with a finalizer.
   workload.pod.finalizer |= kind == "Job" || kind == "CronJob";
   if (counted && object["spec"]["minReadySeconds"].integer(0, INT32_MAX).value_or(0) > 0) {
     workload.pod.owner = kind == "DaemonSet" ? Owner::DaemonSet : Owner::ReplicaSet;
   }
 
-  noteIgnored(
-      spec, path + "spec.",
-      {"restartPolicy", "containers", "initContainers", "readinessGates", "activeDeadlineSeconds"},
-      ignored);
+  noteIgnored(spec, path + "spec.",
+              {"restartPolicy", "containers", "initContainers", "ephemeralContainers",
+               "readinessGates", "schedulingGates", "activeDeadlineSeconds"},
+              ignored);
   for (const std::string list : {"initContainers", "containers"}) {
     const std::string prefix = join({path + "spec", list + "[]", ""}, ".");
     for (const Value& container : spec[list].items()) {
       const Keys probes{"startupProbe", "readinessProbe", "livenessProbe"};
       noteIgnored(container, prefix,
-                  {"name", "restartPolicy", "restartPolicyRules", probes[0], probes[1], probes[2]},
+                  {"name", "restartPolicy", "restartPolicyRules", "lifecycle", "resizePolicy",
+                   probes[0], probes[1], probes[2]},
                   ignored);
-      for (const Value& rule : container["restartPolicyRules"].items()) {
-        if (!restartsOneContainer(rule))
-          ignored.insert(prefix + "restartPolicyRules[] with the action " + rule["action"].text());
-      }
+      noteIgnored(container["lifecycle"], prefix + "lifecycle.", {"postStart", "preStop"}, ignored);
       for (const std::string& probe : probes) {
         noteIgnored(container[probe], prefix + probe + ".",
                     {"httpGet", "tcpSocket", "exec", "grpc"}, ignored);
@@ -194,6 +208,9 @@ void noteUnsupported(const Workload& workload, const Cluster& cluster, Manifest&
       manifest.notes.push_back(start + ", so it is a plain init container");
     } else if (shape.policy && !cluster.has(Switch::containerRestartRules)) {
       manifest.notes.push_back(start);
+    } else if (!shape.restartAllOn.empty() && !cluster.has(Switch::restartAll)) {
+      manifest.notes.push_back(workload.name + ": " + cluster.describe() +
+                               " ignores the RestartAllContainers rule of '" + shape.name + "'");
     }
   }
 }

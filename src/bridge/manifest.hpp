@@ -1,6 +1,8 @@
 // Kubernetes manifests, as the pod shapes that the model takes.
 #pragma once
 
+#include <set>
+
 #include "kube/document.hpp"
 #include "model/api/status.hpp"
 
@@ -13,6 +15,8 @@ struct Workload {
   bool hasDeadline = false;
   /// The fields of its spec that the model does not read.
   std::vector<std::string> ignored;
+  /// The faults beyond the common ones that its spec provides for.
+  std::set<model::Fault> features;
 };
 
 struct Manifest {

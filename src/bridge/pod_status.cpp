@@ -28,6 +28,7 @@ constexpr auto conditionFields = std::to_array<ConditionField>({
     {"Initialized", &Status::initialized, "ContainersNotInitialized"},
     {"ContainersReady", &Status::containersReady, nullptr},
     {"Ready", &Status::ready, nullptr},
+    {restartingType, &Status::allRestarting, ""},
 });
 
 template <class Item>
@@ -41,6 +42,18 @@ Unready readUnready(const kube::Condition* condition) {
     if (condition != nullptr && condition->reason == nameOf(unready)) return unready;
   }
   return Unready::ordinary;
+}
+
+model::ResizeConditions readResize(const kube::Event& pod) {
+  using model::ResizePending;
+  using model::ResizeProgress;
+  model::ResizeConditions resize;
+  if (const kube::Condition* pending = pod.condition(resizePendingType))
+    resize.pending =
+        pending->reason == "Infeasible" ? ResizePending::Infeasible : ResizePending::Deferred;
+  if (const kube::Condition* progress = pod.condition(resizeProgressType))
+    resize.progress = progress->reason.empty() ? ResizeProgress::ongoing : ResizeProgress::Error;
+  return resize;
 }
 
 std::string unreadyReason(const Status& status, const model::Config& m) {
@@ -57,7 +70,8 @@ void writeConditions(PodStatus& real, const Status& status, const model::Config&
     const Condition* given =
         known.real != nullptr ? find(known.real->conditions, &Condition::type, type) : nullptr;
     const bool agrees = given != nullptr && given->status == made.status &&
-                        ((holds && made.reason.empty()) || given->reason == made.reason);
+                        ((holds && made.reason.empty() && type != resizeProgressType) ||
+                         given->reason == made.reason);
     real.conditions.push_back(agrees ? *given : made);
   };
   real.conditions.reserve(8);
@@ -67,6 +81,9 @@ void writeConditions(PodStatus& real, const Status& status, const model::Config&
     if (value == Truth::False)
       add(type, false, reason != nullptr ? reason : unreadyReason(status, m));
   }
+  const Resize resize = writeResize(status.resize);
+  if (resize.pending) add(resizePendingType, true, resize.pending->reason);
+  if (resize.inProgress) add(resizeProgressType, true, resize.inProgress->reason);
   if (status.initialized.value() != Truth::absent) add("PodScheduled", true, "");
   if (status.disruptionTarget.value()) add(disruptionType, true, std::string(disruptedByKubelet));
   if (m.pod.readinessGate) real.conditions.push_back(conditionOf(gateType, status.gate.value()));
@@ -80,8 +97,9 @@ void writeEntries(PodStatus& real, const Status& status, const Details& details,
     if (entry.state.value() == model::Shown::absent) continue;
     real.podIP = podIP;
     real.hostIP = hostIP;
-    const auto list = m.role(i) == model::Role::app ? &PodStatus::containerStatuses
-                                                    : &PodStatus::initContainerStatuses;
+    const auto list = m.initializes(i)                ? &PodStatus::initContainerStatuses
+                      : m.role(i) == model::Role::app ? &PodStatus::containerStatuses
+                                                      : &PodStatus::ephemeralContainerStatuses;
     const ContainerStatus* given =
         known.real != nullptr
             ? find(known.real->*list, &ContainerStatus::name, m.pod.containers[i].name)
@@ -91,6 +109,7 @@ void writeEntries(PodStatus& real, const Status& status, const Details& details,
     (real.*list).push_back(agrees ? *given : writeEntry(entry, i, details));
   }
   std::ranges::sort(real.containerStatuses, {}, &ContainerStatus::name);
+  std::ranges::sort(real.ephemeralContainerStatuses, {}, &ContainerStatus::name);
 }
 
 }  // namespace
@@ -116,7 +135,10 @@ Status readPodFields(const kube::Event& pod) {
   const kube::Condition* target = pod.condition(disruptionType);
   status.disruptionTarget =
       target != nullptr && target->isTrue &&
-      (target->reason == disruptedByKubelet || target->reason == disruptedByPodGC);
+      (target->reason == disruptedByKubelet || target->reason == disruptedByPodGC ||
+       target->reason == disruptedByEvictionApi);
+  status.resize = readResize(pod);
+  status.observedGeneration = std::clamp(pod.observedGeneration, 0, model::generationLimit);
   status.gate = !pod.readinessGates.empty() &&
                 std::ranges::all_of(pod.readinessGates,
                                     [&](const std::string& gate) { return pod.isTrue(gate); });
@@ -127,9 +149,9 @@ model::Api readApi(const kube::Event& pod) {
   model::Api api(0);
   api.life = readLife(pod);
   api.status = readPodFields(pod);
+  const model::PodShape shape = shapeOf(pod);
   for (const kube::Container* spec : containersOf(pod)) {
-    const model::Role role =
-        roleOf(*spec, api.status.containers.size() < pod.initContainers.size());
+    const model::Role role = shape.containers[api.status.containers.size()].role;
     const kube::ContainerStatus* real = entryNamed(pod, spec->name);
     api.status.containers.push_back(real != nullptr ? readEntry(*real, role, spec->restartRules)
                                                     : model::ContainerStatus());
@@ -144,9 +166,19 @@ PodStatus writeStatus(const Status& status, const Details& details, const Known&
   if (known.real != nullptr && known.real->reason == reason) real.message = known.real->message;
   if (status.hasStartTime.value())
     real.startTime = known.real != nullptr ? known.real->startTime : epoch;
+  real.observedGeneration = status.observedGeneration.value();
   writeConditions(real, status, details.m, known);
   writeEntries(real, status, details, known);
   return real;
+}
+
+Resize writeResize(const model::ResizeConditions& conditions) {
+  Resize resize;
+  if (const auto pending = conditions.pending.value(); pending != model::ResizePending::none)
+    resize.pending = {nameOf(pending)};
+  if (const auto progress = conditions.progress.value(); progress != model::ResizeProgress::none)
+    resize.inProgress = {progress == model::ResizeProgress::Error ? "Error" : ""};
+  return resize;
 }
 
 Condition conditionOf(std::string_view type, bool holds, std::string reason) {
@@ -165,6 +197,13 @@ std::string describeStatus(const model::Config& m, const Status& status) {
   addIf(words, status.containersReady == Truth::True && !status.isReady(), "ContainersReady");
   addIf(words, status.disruptionTarget, "DisruptionTarget");
   addIf(words, status.gate, "gate open");
+  addIf(words, status.allRestarting == Truth::True, std::string(restartingType));
+  addIf(words, status.resize.pending != model::ResizePending::none,
+        "resize " + nameOf(status.resize.pending.value()));
+  addIf(words, status.resize.progress != model::ResizeProgress::none,
+        wordFor(status.resize.progress, {"", "resize in progress", "resize in error"}));
+  addIf(words, status.observedGeneration != 0,
+        "observedGeneration " + std::to_string(status.observedGeneration.value()));
   return perContainer(m, {join(words, ", ")}, [&](std::size_t i) {
     return describeEntry(status.containers[i], m.role(i));
   });
@@ -177,7 +216,10 @@ std::string describeCopy(const model::Config& m, const model::PodCopy& pod) {
 std::string describeApi(const model::Config& m, const model::Api& api) {
   if (api.replacementWritten.value()) return "another pod of this name, with this pod's status";
   if (!api.present().value()) return api.replaced.value() ? "another pod of this name" : "gone";
+  const int generation = api.spec.generation.value();
   return wordFor(api.life, {"", "terminating, ", "held by a finalizer, "}) +
+         wordFor(api.placement, {"", "not scheduled, ", "SchedulingGated, "}) +
+         (generation > 1 ? "generation " + std::to_string(generation) + ", " : "") +
          describeStatus(m, api.status);
 }
 

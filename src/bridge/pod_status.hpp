@@ -12,6 +12,10 @@ namespace podproof::bridge {
 constexpr std::string_view disruptionType = "DisruptionTarget";
 constexpr std::string_view disruptedByKubelet = "TerminationByKubelet";
 constexpr std::string_view disruptedByPodGC = "DeletionByPodGC";
+constexpr std::string_view disruptedByEvictionApi = "EvictionByEvictionAPI";
+constexpr std::string_view restartingType = "AllContainersRestarting";
+constexpr std::string_view resizePendingType = "PodResizePending";
+constexpr std::string_view resizeProgressType = "PodResizeInProgress";
 
 model::Life readLife(const kube::Event& pod);
 /// All but the containers' entries.
@@ -27,6 +31,7 @@ struct Known {
 
 /// Where `status` agrees with `known`, messages and times are taken from there.
 PodStatus writeStatus(const model::Status& status, const Details& details, const Known& known = {});
+Resize writeResize(const model::ResizeConditions& conditions);
 Condition conditionOf(std::string_view type, bool holds, std::string reason = {});
 
 /// "Running, Ready; app: running, ready".

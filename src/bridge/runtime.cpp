@@ -28,6 +28,7 @@ std::vector<ContainerInstance> instancesOf(const model::Record& record, std::siz
   newest.state = states.at(static_cast<std::size_t>(record.state.value()));
   newest.restartCount = record.restarts.value();
   newest.inCurrentSandbox = record.inSandbox.value();
+  if (record.followsUnstarted.value()) return {newest, {.id = newest.id + "-previous"}};
   if (record.previous.value() == Exit::none) return {newest};
 
   ContainerInstance earlier = details.instanceOf(i, record.previous.value());

@@ -1,5 +1,8 @@
 #include "bridge/shape.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "bridge/exits.hpp"
 
 namespace podproof::bridge {
@@ -27,10 +30,17 @@ Container containerOf(const model::Config& m, std::size_t i) {
                       .hasStartupProbe = !shape.startup.empty(),
                       .hasReadinessProbe = !shape.readiness.empty(),
                       .hasLivenessProbe = !shape.liveness.empty()};
-  if (m.role(i) == Role::sidecar || m.policy(i) != m.pod.policy || !m.restartOn(i).empty())
+  if (m.role(i) == Role::ephemeral) return container;
+  if (m.role(i) == Role::sidecar || m.policy(i) != m.pod.policy || !m.restartOn(i).empty() ||
+      !m.restartAllOn(i).empty())
     container.restartPolicy = policyOf(m.policy(i));
   for (const model::Exit exit : m.restartOn(i))
     container.restartPolicyRules.push_back({RestartRule::Operator::in, {endingOf(exit).code}});
+  for (const model::Exit exit : m.restartAllOn(i)) {
+    container.restartPolicyRules.push_back({RestartRule::Operator::in,
+                                            {endingOf(exit).code},
+                                            RestartRule::Action::restartAllContainers});
+  }
   return container;
 }
 
@@ -45,7 +55,14 @@ model::ContainerShape shapeOf(const kube::Container& container, bool isInit) {
   model::ContainerShape shape{container.name, roleOf(container, isInit)};
   if (container.restartPolicy && shape.role != Role::sidecar)
     shape.policy = policyOf(*container.restartPolicy);
-  shape.restartOn = exitsNamedBy(container.restartRules);
+  shape.restartOn = exitsNamedBy(container.restartRules, false);
+  shape.restartAllOn = exitsNamedBy(container.restartRules, true);
+  shape.postStart = container.postStart.has_value();
+  shape.preStop = container.preStop.has_value();
+  // The model has one size, so a restart for either resource is one for it.
+  if (std::ranges::count(container.resizePolicy, "RestartContainer",
+                         &kube::ResizePolicy::restartPolicy) > 0)
+    shape.resizePolicy = model::ResizePolicy::RestartContainer;
   const std::vector<Answer> either{Answer::ok, Answer::error};
   if (container.startupProbe) shape.startup = either;
   if (container.readinessProbe) shape.readiness = either;
@@ -55,9 +72,12 @@ model::ContainerShape shapeOf(const kube::Container& container, bool isInit) {
 
 model::PodShape shapeOf(const kube::Event& pod) {
   model::PodShape shape{policyOf(pod.restartPolicy)};
-  for (const kube::Container* container : containersOf(pod))
-    shape.containers.push_back(
-        shapeOf(*container, shape.containers.size() < pod.initContainers.size()));
+  for (const kube::Container& init : pod.initContainers)
+    shape.containers.push_back(shapeOf(init, true));
+  for (const kube::Container& app : pod.containers) shape.containers.push_back(shapeOf(app, false));
+  for (const kube::Container& ephemeral : pod.ephemeralContainers)
+    shape.containers.push_back({ephemeral.name, Role::ephemeral});
+  if (!pod.schedulingGates.empty()) shape.placement = model::Placement::gated;
   shape.readinessGate = !pod.readinessGates.empty();
   shape.finalizer = !pod.finalizers.empty();
   shape.isStatic = pod.mirror;
@@ -66,7 +86,7 @@ model::PodShape shapeOf(const kube::Event& pod) {
 
 std::vector<const kube::Container*> containersOf(const kube::Event& pod) {
   std::vector<const kube::Container*> all;
-  for (const auto* containers : {&pod.initContainers, &pod.containers}) {
+  for (const auto* containers : {&pod.initContainers, &pod.containers, &pod.ephemeralContainers}) {
     for (const kube::Container& container : *containers) all.push_back(&container);
   }
   return all;
@@ -75,8 +95,10 @@ std::vector<const kube::Container*> containersOf(const kube::Event& pod) {
 PodSpec specOf(const model::Config& m) {
   PodSpec spec{policyOf(m.pod.policy)};
   if (m.pod.readinessGate) spec.readinessGates.emplace_back(gateType);
-  for (const std::size_t i : m.all())
-    (m.role(i) == Role::app ? spec.containers : spec.initContainers).push_back(containerOf(m, i));
+  for (const std::size_t i : m.inits()) spec.initContainers.push_back(containerOf(m, i));
+  for (const std::size_t i : m.apps()) spec.containers.push_back(containerOf(m, i));
+  for (const std::size_t i : m.inRole(Role::ephemeral))
+    spec.ephemeralContainers.push_back(containerOf(m, i));
   return spec;
 }
 

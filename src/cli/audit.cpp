@@ -172,6 +172,7 @@ const Registration auditRegistration({
                 {"--kubelet", "V",
                  "The kubelets' release, such as 1.17 or v1.29.4-eks-1a2b (default: unknown)"},
                 {"--control-plane", "V", "The control plane's release (default: the kubelet's)"},
+                gatesOption(),
                 {"--fail-on", "SEVERITY",
                  "Exit with 1 from this on: error (default), warning, note or never"},
                 {"--ignore", "RULE", "Leave out these rules", true},

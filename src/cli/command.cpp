@@ -52,7 +52,12 @@ model::Cluster Arguments::cluster() const {
     return within(option, [&] { return model::Release::parse(text(option, fallback)).name(); });
   };
   const std::string kubelet = release("--kubelet", "reference");
-  model::Cluster cluster(kubelet, release("--control-plane", kubelet));
+  return overridden(model::Cluster(kubelet, release("--control-plane", kubelet)));
+}
+
+model::Cluster Arguments::overridden(model::Cluster cluster) const {
+  for (const std::string& gate : list("--feature-gates"))
+    within("--feature-gates", [&] { cluster.setGate(gate); });
   for (const std::string& setting : list("--set")) within("--set", [&] { cluster.set(setting); });
   return cluster;
 }
@@ -69,10 +74,16 @@ std::map<std::string, Command>& commands() {
 
 Option jsonOption() { return {"--json", "", "Print the result as JSON"}; }
 
+Option gatesOption() {
+  return {"--feature-gates", "G=BOOL,..",
+          "Feature gates that differ from the release's defaults; see `list gates`", true};
+}
+
 std::vector<Option> clusterOptions(const std::vector<Option>& others) {
   std::vector<Option> options = {
       {"--kubelet", "V", "The kubelet's release: 1.17, v1.29.4-eks-1a2b, or reference (default)"},
       {"--control-plane", "V", "The control plane's release (default: the kubelet's)"},
+      gatesOption(),
       {"--set", "SWITCH=on|off", "Override a behaviour switch; see `list switches`", true}};
   options.insert(options.end(), others.begin(), others.end());
   return options;

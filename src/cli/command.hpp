@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/releases/release.hpp"
+#include "model/releases/cluster.hpp"
 
 namespace podproof::cli {
 
@@ -43,6 +43,8 @@ class Arguments {
   }
   /// From `clusterOptions`.
   model::Cluster cluster() const;
+  /// With the given --feature-gates and --set.
+  model::Cluster overridden(model::Cluster cluster) const;
 
  private:
   std::map<std::string, std::vector<std::string>> given_;
@@ -63,6 +65,7 @@ struct Registration {
 std::map<std::string, Command>& commands();
 
 Option jsonOption();
+Option gatesOption();
 /// --kubelet, --control-plane and --set, followed by `others`.
 std::vector<Option> clusterOptions(const std::vector<Option>& others);
 

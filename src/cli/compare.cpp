@@ -25,6 +25,23 @@ model::Cluster parseSide(const std::string& text) {
   return model::Cluster(release(text.substr(0, slash)), release(text.substr(slash + 1)));
 }
 
+/// A gate is set on each side that lets it be set, and one has to.
+compare::Sides sidesFrom(const Arguments& arguments) {
+  compare::Sides sides{within("A", [&] { return parseSide(arguments.text("A")); }),
+                       within("B", [&] { return parseSide(arguments.text("B")); })};
+  for (const std::string& gate : arguments.list("--feature-gates")) {
+    std::size_t refusals = 0;
+    for (model::Cluster& side : sides) {
+      try {
+        within("--feature-gates", [&] { side.setGate(gate); });
+      } catch (const InputError&) {
+        if (++refusals == sides.size()) throw;
+      }
+    }
+  }
+  return sides;
+}
+
 /// Those of `targetOptions` that say which pods and bounds.
 std::vector<Option> podOptions() {
   std::vector<Option> options = targetOptions({});
@@ -64,8 +81,7 @@ compare::Subject subjectOf(const Arguments& arguments, const Target& target) {
 }
 
 Exit compareCommand(const Arguments& arguments) {
-  const compare::Sides sides{within("A", [&] { return parseSide(arguments.text("A")); }),
-                             within("B", [&] { return parseSide(arguments.text("B")); })};
+  const compare::Sides sides = sidesFrom(arguments);
   const int limit = arguments.integer("--limit", 1, 10'000).value_or(defaultLimit);
   if (arguments.has("--html")) checkWritable(arguments.text("--html"));
   std::vector<std::string> notes;
@@ -92,7 +108,8 @@ Exit compareCommand(const Arguments& arguments) {
 
 std::vector<Option> compareOptions() {
   std::vector<Option> all{{"A", "", "A release, or KUBELET/CONTROL-PLANE", false, true},
-                          {"B", "", "Another", false, true}};
+                          {"B", "", "Another", false, true},
+                          gatesOption()};
   std::ranges::copy(podOptions(), std::back_inserter(all));
   std::ranges::copy(
       limitOptions({{"--limit", "N", "Differences to examine for each view and side (default: 8)"},

@@ -74,6 +74,15 @@ Exit difftestCommand(const Arguments& arguments) {
   const bool text = !arguments.has("--json");
   if (text)
     say(fmt::format("{} against the model of {}\n", subjectName(arguments), cluster.describe()));
+  const std::vector<std::string> features = subject->features(cluster.kubelet().name());
+  std::erase_if(suites, [&](const difftest::Suite& suite) {
+    if (suite.feature.empty() || arguments.has("--suite") ||
+        std::ranges::count(features, suite.feature) > 0)
+      return false;
+    fmt::print(stderr, "note: suite {} is left out: the manager does not say that it has {}\n",
+               suite.name, suite.feature);
+    return true;
+  });
 
   Exit exit = Exit::fine;
   std::vector<difftest::SuiteResult> results;

@@ -7,6 +7,7 @@
 #include "formats/scenario.hpp"
 #include "jobs/explain/findings.hpp"
 #include "kube/reader.hpp"
+#include "model/releases/neighbours.hpp"
 #include "report/explanation.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -48,6 +49,7 @@ std::vector<History> readHistories(const Arguments& arguments) {
 explain::Options optionsFrom(const Arguments& arguments) {
   explain::Options options{explain::allFaults()};
   options.extraFaults = arguments.integer("--max-faults", 0, 20).value_or(options.extraFaults);
+  options.needsSteps = arguments.has("--steps") || arguments.has("--html");
   if (arguments.has("--faults")) {
     model::Bounds bounds;
     within("--faults", [&] { scenario::setFaults(bounds, arguments.list("--faults")); });
@@ -57,15 +59,19 @@ explain::Options optionsFrom(const Arguments& arguments) {
   return options;
 }
 
+/// Without --kubelet, every release that takes the given gates.
 std::vector<model::Cluster> clustersFrom(const Arguments& arguments) {
-  const model::Cluster given = arguments.cluster();
-  if (arguments.has("--kubelet")) return {given};
+  if (arguments.has("--kubelet")) return {arguments.cluster()};
   std::vector<model::Cluster> clusters;
   for (const model::Release& release : model::Release::landmarks()) {
     if (!release.version()) continue;
-    clusters.emplace_back(release.name(),
-                          arguments.has("--control-plane") ? given.controlPlane().name() : "");
-    for (const std::string& setting : given.settings()) clusters.back().set(setting);
+    try {
+      clusters.push_back(arguments.overridden(within("--control-plane", [&] {
+        return model::Cluster(release.name(), arguments.text("--control-plane"));
+      })));
+    } catch (const InputError&) {
+      if (clusters.empty() && release.name() == model::newestRelease().name()) throw;
+    }
   }
   return clusters;
 }

@@ -6,6 +6,8 @@
 #include "cli/limits.hpp"
 #include "formats/scenario.hpp"
 #include "model/names.hpp"
+#include "model/releases/gates.hpp"
+#include "model/releases/neighbours.hpp"
 #include "report/json.hpp"
 
 namespace podproof::cli {
@@ -55,9 +57,8 @@ std::vector<Entry> switches(const Cluster& cluster) {
   std::vector<Entry> entries;
   for (const SwitchInfo& info : switchTable()) {
     const std::vector<std::string> since(info.since.begin(), info.since.end());
-    const std::string origin =
-        since.empty() ? "reference only"
-                      : fmt::format("from {}; PR {}", join(since, ", "), info.pullRequest);
+    std::string origin = since.empty() ? "reference only" : "from " + join(since, ", ");
+    if (info.pullRequest != 0) origin += fmt::format("; PR {}", info.pullRequest);
     Json fields{{"on", cluster.has(info.id)},
                 {"binary", info.binary == Binary::kubelet ? "kubelet" : "controlPlane"},
                 {"since", since},
@@ -69,6 +70,29 @@ std::vector<Entry> switches(const Cluster& cluster) {
          fmt::format("{:<4}({})\n    off: {}\n    on:  {}", cluster.has(info.id) ? "on" : "off",
                      origin, info.before, info.after),
          fields});
+  }
+  return entries;
+}
+
+std::vector<Entry> gates(const Cluster& cluster) {
+  std::vector<Entry> entries;
+  for (const model::GateInfo& gate : model::gateTable()) {
+    const bool on = cluster.has(gate.switches.front().id) != gate.inverted;
+    Json fields{{"on", on}, {"since", fmt::format("1.{}", gate.since)}};
+    std::string life = fmt::format("from 1.{}", gate.since);
+    for (const auto& [word, minor] :
+         {std::pair{"locked", gate.locked}, {"removed", gate.removed}}) {
+      if (minor == model::neverMinor) continue;
+      fields[word] = fmt::format("1.{}", minor);
+      life += fmt::format(", {} in 1.{}", word, minor);
+    }
+    std::vector<std::string> names;
+    for (const model::GatedSwitch& row : gate.switches) names.emplace_back(infoOf(row.id).name);
+    fields["switches"] = names;
+    entries.push_back({std::string(gate.name),
+                       fmt::format("{:<6}({}) {} {}", on, life,
+                                   gate.inverted ? "turns off" : "turns on", join(names, ", ")),
+                       fields});
   }
   return entries;
 }
@@ -117,9 +141,10 @@ struct Topic {
 };
 
 Exit list(const Arguments& arguments) {
-  constexpr std::array<Topic, 7> topics{{{"scenarios", scenarios},
+  constexpr std::array<Topic, 8> topics{{{"scenarios", scenarios},
                                          {"properties", properties},
                                          {"switches", switches},
+                                         {"gates", gates},
                                          {"releases", releases},
                                          {"faults", meanings<faultTable>},
                                          {"exits", exits},

@@ -33,14 +33,13 @@ Exit replay(const Arguments& arguments) {
   std::optional<model::Cluster> other;
   if (arguments.has("--kubelet")) {
     other = arguments.cluster();
-  } else if (arguments.has("--control-plane") || arguments.has("--set")) {
+  } else if (arguments.has("--control-plane") || arguments.has("--set") ||
+             arguments.has("--feature-gates")) {
     const model::Cluster& own = stored.config.cluster;
-    other.emplace(
-        own.kubelet().name(),
-        (arguments.has("--control-plane") ? arguments.cluster() : own).controlPlane().name());
-    for (const auto& settings : {own.settings(), arguments.cluster().settings()}) {
-      for (const std::string& setting : settings) other->set(setting);
-    }
+    other = arguments.overridden(within("--control-plane", [&] {
+      return own.movedTo(own.kubelet().name(),
+                         arguments.text("--control-plane", own.controlPlane().name()));
+    }));
   }
   const check::Replay replayed = check::replay(stored, other);
   const model::Cluster& cluster = replayed.trace.model->config().cluster;

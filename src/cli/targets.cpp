@@ -29,11 +29,19 @@ check::Job jobFrom(const Arguments& arguments, const std::string& name, model::C
     return scenario::reductionsNamed(arguments.list("--without-reduction"));
   }));
   if (arguments.has("--property")) properties = arguments.list("--property");
+  const std::vector<std::string> named = arguments.list("--property");
   properties = within("--property", [&] { return scenario::expandProperties(properties); });
   if (properties.empty())
     throw InputError(
         "--property: no property is named; `podproof list properties` has the choices");
-  return {name, std::move(config), check::propertiesNamed(properties), without};
+  // One about a feature that the pod lacks is checked only if it is asked for by name.
+  std::vector<const model::Property*> chosen = check::propertiesNamed(properties);
+  const std::vector<const model::Property*> concerning = model::concerning(config, chosen);
+  std::erase_if(chosen, [&](const model::Property* property) {
+    return std::ranges::count(concerning, property) + std::ranges::count(named, property->name) ==
+           0;
+  });
+  return {name, std::move(config), chosen, without};
 }
 
 void addScenario(const Arguments& arguments, const scenario::Scenario& scenario,
@@ -47,17 +55,23 @@ void addScenario(const Arguments& arguments, const scenario::Scenario& scenario,
 }
 
 bool canRestart(const model::Config& config) {
-  return std::ranges::any_of(
-      config.all(), [&](std::size_t i) { return config.policy(i) != model::Policy::Never; });
+  return std::ranges::any_of(config.all(), [&](std::size_t i) { return config.canRestart(i); });
 }
 
 Target manifestTarget(const Arguments& arguments, const bridge::Workload& workload) {
   Bounds asked;
-  for (const model::FaultInfo& fault : model::faultTable()) {
-    if (fault.id != model::Fault::deadline || workload.hasDeadline) asked.faults[fault.id] = {};
+  for (const model::Fault fault : model::commonFaults()) {
+    if (fault != model::Fault::deadline || workload.hasDeadline) asked.faults[fault] = {};
   }
+  for (const model::Fault fault : workload.features) asked.faults[fault] = {};
   adjustBounds(arguments, asked);
-  Target target{jobFrom(arguments, workload.name, {arguments.cluster(), workload.pod, asked},
+  // Whoever changes a spec watches observedGeneration for the answer.
+  model::PodShape pod = workload.pod;
+  pod.observedGeneration = asked.faults.contains(model::Fault::imageChange) ||
+                           asked.faults.contains(model::Fault::resize);
+  for (const std::string& name : arguments.list("--property"))
+    pod.observedGeneration |= name.starts_with("generation-");
+  Target target{jobFrom(arguments, workload.name, {arguments.cluster(), pod, asked},
                         {"guarantees", "assumptions"})};
   target.ignoredFields = workload.ignored;
 

@@ -22,10 +22,9 @@ using Status = JunitCase::Status;
 
 check::Job jobOf(const scenario::Scenario& scenario, const scenario::Expectation& expectation,
                  const model::PodShape& pod) {
-  return {scenario.name,
-          {expectation.cluster, pod, scenario.bounds},
-          check::propertiesNamed(scenario.properties),
-          scenario.without};
+  const model::Config config{expectation.cluster, pod, scenario.bounds};
+  return {scenario.name, config,
+          model::concerning(config, check::propertiesNamed(scenario.properties)), scenario.without};
 }
 
 class Verifier {

@@ -30,21 +30,38 @@ constexpr std::array probeFields{std::pair{"startup", &ContainerShape::startup},
                                  std::pair{"readiness", &ContainerShape::readiness},
                                  std::pair{"liveness", &ContainerShape::liveness}};
 
+/// `own` is the class of the error codes that such a rule names.
+std::vector<Exit> readExits(const Value& list, Exit own) {
+  const std::vector<Exit> valid{Exit::success,    Exit::error,    own, Exit::lost, Exit::rebooted,
+                                Exit::startError, Exit::oomKilled};
+  std::vector<std::string> choices;
+  std::ranges::transform(valid, std::back_inserter(choices), nameOf<Exit>);
+  std::vector<Exit> exits;
+  for (const Value& item : list.items()) {
+    exits.push_back(readEnum<Exit>(item, "exit"));
+    if (std::ranges::count(valid, exits.back()) == 0)
+      item.fail("is no exit of a process that such a rule names; valid choices: " +
+                join(choices, ", "));
+  }
+  return exits;
+}
+
 ContainerShape readContainer(const Value& value) {
-  value.allowOnly({"name", "role", "restartPolicy", "restartOn", "canSucceed", "canFail",
-                   "finishes", "startup", "readiness", "liveness"});
+  value.allowOnly({"name", "role", "restartPolicy", "restartOn", "restartAllOn", "canSucceed",
+                   "canFail", "finishes", "startup", "readiness", "liveness", "postStart",
+                   "preStop", "resizePolicy"});
   ContainerShape shape{value["name"].required().text()};
   if (value["role"].present()) shape.role = readEnum<Role>(value["role"], "role");
+  if (shape.role == Role::ephemeral)
+    value.allowOnly({"name", "role", "canSucceed", "canFail", "finishes"});
   if (value["restartPolicy"].present())
     shape.policy = readEnum<Policy>(value["restartPolicy"], "restart policy");
-  for (const Value& item : value["restartOn"].items()) {
-    const Exit exit = readEnum<Exit>(item, "exit");
-    if (exit == Exit::none || exit == Exit::invented)
-      item.fail(
-          "is no exit of a process; valid choices: success, error, retryable, lost, rebooted, "
-          "startError");
-    shape.restartOn.push_back(exit);
-  }
+  shape.restartOn = readExits(value["restartOn"], Exit::retryable);
+  shape.restartAllOn = readExits(value["restartAllOn"], Exit::restartsAll);
+  shape.postStart = value["postStart"].flag(false);
+  shape.preStop = value["preStop"].flag(false);
+  if (value["resizePolicy"].present())
+    shape.resizePolicy = readEnum<ResizePolicy>(value["resizePolicy"], "resize policy");
   shape.canSucceed = value["canSucceed"].flag(true);
   shape.canFail = value["canFail"].flag(true);
   shape.finishes = value["finishes"].flag(true);
@@ -58,7 +75,8 @@ ContainerShape readContainer(const Value& value) {
 }
 
 PodShape readPod(const Value& value) {
-  value.allowOnly({"restartPolicy", "containers", "readinessGate", "finalizer", "static", "owner"});
+  value.allowOnly({"restartPolicy", "containers", "readinessGate", "finalizer", "static", "owner",
+                   "placement", "observedGeneration"});
   PodShape pod{readEnum<Policy>(value["restartPolicy"], "restart policy")};
   if (value["containers"].items().size() > mostContainers)
     value["containers"].fail("has more than " + std::to_string(mostContainers) +
@@ -69,13 +87,18 @@ PodShape readPod(const Value& value) {
     if (!names.insert(pod.containers.back().name).second)
       item["name"].fail("is the name of an earlier container");
   }
-  const auto apps = std::stable_partition(pod.containers.begin(), pod.containers.end(),
-                                          [](auto& c) { return c.role != Role::app; });
-  if (apps == pod.containers.end()) value["containers"].fail("has no app container");
+  std::ranges::stable_sort(pod.containers, {}, [](const ContainerShape& shape) {
+    return std::pair(shape.role == Role::ephemeral, shape.role == Role::app);
+  });
+  if (std::ranges::count(pod.containers, Role::app, &ContainerShape::role) == 0)
+    value["containers"].fail("has no app container");
   pod.readinessGate = value["readinessGate"].flag(false);
   pod.finalizer = value["finalizer"].flag(false);
   pod.isStatic = value["static"].flag(false);
   if (value["owner"].present()) pod.owner = readEnum<Owner>(value["owner"], "owner");
+  if (value["placement"].present())
+    pod.placement = readEnum<Placement>(value["placement"], "placement");
+  pod.observedGeneration = value["observedGeneration"].flag(false);
   return pod;
 }
 
@@ -89,6 +112,11 @@ Json toJson(const PodShape& pod) {
                    {"finishes", shape.finishes}};
     if (shape.policy) container["restartPolicy"] = nameOf(*shape.policy);
     for (const Exit exit : shape.restartOn) container["restartOn"].push_back(nameOf(exit));
+    for (const Exit exit : shape.restartAllOn) container["restartAllOn"].push_back(nameOf(exit));
+    if (shape.postStart) container["postStart"] = true;
+    if (shape.preStop) container["preStop"] = true;
+    if (shape.resizePolicy != ResizePolicy::NotRequired)
+      container["resizePolicy"] = nameOf(shape.resizePolicy);
     for (const auto& [key, answers] : probeFields) {
       for (const Answer answer : shape.*answers) container[key].push_back(nameOf(answer));
     }
@@ -99,7 +127,9 @@ Json toJson(const PodShape& pod) {
           {"readinessGate", pod.readinessGate},
           {"finalizer", pod.finalizer},
           {"static", pod.isStatic},
-          {"owner", nameOf(pod.owner)}};
+          {"owner", nameOf(pod.owner)},
+          {"placement", nameOf(pod.placement)},
+          {"observedGeneration", pod.observedGeneration}};
 }
 
 std::vector<std::string> texts(const Value& list) {
@@ -107,6 +137,15 @@ std::vector<std::string> texts(const Value& list) {
   std::vector<std::string> all;
   for (const Value& item : list.items()) all.push_back(item.required().text());
   return all;
+}
+
+/// A list or a text of "NAME=BOOL", or a map as in a kubelet's configuration.
+std::vector<std::string> readGates(const Value& value) {
+  if (!value.isMap()) return texts(value);
+  std::vector<std::string> gates;
+  for (const std::string& name : value.keys())
+    gates.push_back(name + (value[name].required().flag(false) ? "=true" : "=false"));
+  return gates;
 }
 
 Bounds readBounds(const Value& value) {
@@ -122,13 +161,15 @@ Cluster readCluster(const Value& value) {
   const auto release = [](const std::string& name) { return Release::parse(name).name(); };
   Cluster cluster(value["kubelet"].as(release),
                   value["controlPlane"].present() ? value["controlPlane"].as(release) : "");
+  for (const std::string& gate : readGates(value["featureGates"]))
+    within(value["featureGates"].place(), [&] { cluster.setGate(gate); });
   for (const std::string& setting : texts(value["set"]))
     within(value["set"].place(), [&] { cluster.set(setting); });
   return cluster;
 }
 
 Expectation readExpectation(const Value& value) {
-  value.allowOnly({"kubelet", "controlPlane", "set", "verdict"});
+  value.allowOnly({"kubelet", "controlPlane", "featureGates", "set", "verdict"});
   return {readCluster(value), value["verdict"].as([](const std::string& verdict) {
             if (verdict != "holds" && verdict != "violated")
               throwUnknown("verdict", verdict, {"holds", "violated"});
@@ -167,7 +208,8 @@ void setFaults(Bounds& bounds, const std::vector<std::string>& faults) {
     const Budget budget =
         equals == std::string::npos ? usual : parseBudget(text.substr(equals + 1));
     for (const FaultInfo& fault : faultTable()) {
-      if (name == "all" || name == fault.name) bounds.faults[fault.id] = budget;
+      if ((name == "all" && !fault.isFeature) || name == fault.name)
+        bounds.faults[fault.id] = budget;
     }
   }
   std::erase_if(bounds.faults, [](const auto& fault) { return fault.second == 0; });
@@ -256,6 +298,7 @@ Json toJson(const Bounds& bounds) {
 Json toJson(const Config& config) {
   Json json{{"kubelet", config.cluster.kubelet().name()},
             {"controlPlane", config.cluster.controlPlane().name()},
+            {"featureGates", config.cluster.gates()},
             {"set", config.cluster.settings()},
             {"pod", toJson(config.pod)}};
   json.update(toJson(config.bounds));

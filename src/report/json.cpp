@@ -18,6 +18,7 @@ void increase(Json& report, const char* key, std::size_t amount) {
 Json clusterJson(const model::Cluster& cluster) {
   return {{"kubelet", cluster.kubelet().name()},
           {"controlPlane", cluster.controlPlane().name()},
+          {"featureGates", cluster.gates()},
           {"set", cluster.settings()}};
 }
 

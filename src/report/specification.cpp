@@ -89,7 +89,8 @@ std::string scenarioList() {
       const Cluster& cluster = expectation.cluster;
       std::string name = cluster.kubelet().name();
       if (cluster.controlPlane().name() != name) name += "/" + cluster.controlPlane().name();
-      if (cluster.settings().empty()) (expectation.violated ? violated : holds).push_back(name);
+      if (cluster.settings().empty() && cluster.gates().empty())
+        (expectation.violated ? violated : holds).push_back(name);
     }
     Row properties(scenario.properties.size());
     std::ranges::transform(scenario.properties, properties.begin(), code);

@@ -34,6 +34,8 @@ void stampTimes(PodStatus& next, const PodStatus& old, Time now) {
 bool StatusCore::setStatus(const Pod& pod, PodStatus status, Time now) {
   // A deleted pod must get to the delete gate even if its status stays the same.
   const bool forced = pod.metadata.deletionTimestamp.has_value();
+  status.observedGeneration =
+      std::max(pod.metadata.generation, previousStatus(pod).observedGeneration);
   return store(pod, std::move(status), forced, /*podIsFinished=*/false, now);
 }
 

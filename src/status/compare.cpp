@@ -19,7 +19,8 @@ void cutMessage(ContainerState& state, std::size_t limit) {
 
 auto allButConditions(const PodStatus& status) {
   return std::tie(status.phase, status.reason, status.message, status.startTime, status.podIP,
-                  status.hostIP, status.initContainerStatuses, status.containerStatuses);
+                  status.hostIP, status.initContainerStatuses, status.containerStatuses,
+                  status.ephemeralContainerStatuses, status.observedGeneration);
 }
 
 bool hasKubeletConditionsOf(const PodStatus& status, const PodStatus& other) {
@@ -35,12 +36,15 @@ bool hasKubeletConditionsOf(const PodStatus& status, const PodStatus& other) {
 
 void normalize(PodStatus& status, const PodSpec& spec) {
   std::ranges::sort(status.containerStatuses, {}, &ContainerStatus::name);
+  std::ranges::sort(status.ephemeralContainerStatuses, {}, &ContainerStatus::name);
   std::ranges::sort(status.initContainerStatuses, {}, [&](const ContainerStatus& entry) {
     return std::ranges::find(spec.initContainers, entry.name, &Container::name);
   });
-  const std::size_t containers = spec.containers.size() + spec.initContainers.size();
+  const std::size_t containers =
+      spec.containers.size() + spec.initContainers.size() + spec.ephemeralContainers.size();
   const std::size_t share = messageBytesPerPod / std::max<std::size_t>(containers, 1);
-  for (auto* entries : {&status.containerStatuses, &status.initContainerStatuses}) {
+  for (auto* entries : {&status.containerStatuses, &status.initContainerStatuses,
+                        &status.ephemeralContainerStatuses}) {
     for (ContainerStatus& entry : *entries) {
       cutMessage(entry.state, share);
       cutMessage(entry.lastState, share);

@@ -29,7 +29,7 @@ bool anyAppHasRun(const PodStatus& status) {
   });
 }
 
-Condition initialized(const PodStatus& status, const PodSpec& spec) {
+Condition initialized(const PodStatus& status, const PodSpec& spec, const PodStatus& previous) {
   if (status.phase == Phase::succeeded) return met(condition::initialized, "PodCompleted");
   std::string incomplete;
   for (const Container& init : spec.initContainers) {
@@ -37,7 +37,8 @@ Condition initialized(const PodStatus& status, const PodSpec& spec) {
     const bool complete = entry && (isSidecar(init) ? hasStarted(*entry) : entry->ready);
     if (!complete) addName(incomplete, init.name);
   }
-  if (incomplete.empty() || anyAppHasRun(status)) return met(condition::initialized);
+  if (incomplete.empty() || anyAppHasRun(status) || isTrue(previous, condition::initialized))
+    return met(condition::initialized);
   return unmet(condition::initialized, "ContainersNotInitialized",
                "init containers not done: " + incomplete);
 }
@@ -71,13 +72,24 @@ Condition ready(const PodStatus& status, const PodSpec& spec, Condition containe
   return unmet(condition::ready, "ReadinessGatesNotReady", "readiness gates not True: " + closed);
 }
 
+/// It ends once every record is gone.
+Condition allRestarting(const PodStatus& status, const PodSpec& spec, const RuntimeStatus& runtime,
+                        const PodStatus& previous) {
+  const bool anyLeft = anyInitOrApp(
+      spec, [&](const Container& container) { return newestOf(container, runtime) != nullptr; });
+  if (isTerminal(status.phase) || !anyLeft || !allAreRestarting(spec, runtime, previous))
+    return unmet(condition::allRestarting);
+  return met(condition::allRestarting, "RestartAllContainersStarted");
+}
+
 }  // namespace
 
 bool isOwnedByKubelet(const Condition& candidate) {
   const std::string& type = candidate.type;
   return type == condition::ready || type == condition::containersReady ||
          type == condition::initialized || type == condition::readyToStart ||
-         type == condition::scheduled;
+         type == condition::scheduled || type == condition::allRestarting ||
+         type == condition::resizePending || type == condition::resizeInProgress;
 }
 
 bool isTrue(const PodStatus& status, std::string_view type) {
@@ -110,12 +122,22 @@ void putReadiness(PodStatus& status, const PodSpec& spec) {
   putCondition(status, std::move(containers));
 }
 
-void putKubeletConditions(PodStatus& status, const PodSpec& spec, bool sandboxReady) {
-  putCondition(status,
-               sandboxReady ? met(condition::readyToStart) : unmet(condition::readyToStart));
-  putCondition(status, initialized(status, spec));
+void putKubeletConditions(PodStatus& status, const PodSpec& spec, const RuntimeStatus& runtime,
+                          const PodStatus& previous) {
+  putCondition(
+      status, runtime.sandboxReady ? met(condition::readyToStart) : unmet(condition::readyToStart));
+  putCondition(status, initialized(status, spec, previous));
   putReadiness(status, spec);
   putCondition(status, met(condition::scheduled));
+  if (canRestartAll(spec)) putCondition(status, allRestarting(status, spec, runtime, previous));
+}
+
+void putResize(PodStatus& status, const Resize& resize) {
+  const auto put = [&](std::string_view type, const Resize::Cause& cause) {
+    putCondition(status, {std::string(type), ConditionStatus::isTrue, cause.reason, cause.message});
+  };
+  if (resize.pending) put(condition::resizePending, *resize.pending);
+  if (resize.inProgress) put(condition::resizeInProgress, *resize.inProgress);
 }
 
 }  // namespace podproof::status

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "podproof/pod.hpp"
+#include "podproof/runtime_status.hpp"
 
 namespace podproof::status {
 
@@ -10,6 +11,9 @@ constexpr std::string_view readyToStart = "PodReadyToStartContainers";
 constexpr std::string_view initialized = "Initialized";
 constexpr std::string_view containersReady = "ContainersReady";
 constexpr std::string_view ready = "Ready";
+constexpr std::string_view allRestarting = "AllContainersRestarting";
+constexpr std::string_view resizePending = "PodResizePending";
+constexpr std::string_view resizeInProgress = "PodResizeInProgress";
 /// Written by the kubelet and by others.
 constexpr std::string_view disruptionTarget = "DisruptionTarget";
 }  // namespace condition
@@ -29,7 +33,9 @@ Condition terminalNotReady(std::string_view type, Phase phase);
 /// Sets Ready and ContainersReady from the phase, entries and other conditions of `status`.
 void putReadiness(PodStatus& status, const PodSpec& spec);
 
-/// Sets all five of the kubelet's conditions.
-void putKubeletConditions(PodStatus& status, const PodSpec& spec, bool sandboxReady);
+/// Sets the kubelet's conditions, but for those of a resize.
+void putKubeletConditions(PodStatus& status, const PodSpec& spec, const RuntimeStatus& runtime,
+                          const PodStatus& previous);
+void putResize(PodStatus& status, const Resize& resize);
 
 }  // namespace podproof::status

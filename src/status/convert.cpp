@@ -4,7 +4,6 @@
 
 #include "status/conditions.hpp"
 #include "status/containers.hpp"
-#include "status/transition.hpp"
 
 namespace podproof::status {
 namespace {
@@ -29,22 +28,27 @@ bool anyAppCreated(const PodSpec& spec, const RuntimeStatus& runtime) {
 class Conversion {
  public:
   Conversion(const Pod& pod, const Container& container, const RuntimeStatus& runtime,
-             const PodStatus& previous)
+             const PodStatus& previous, bool allRestart)
       : pod_(pod),
         container_(container),
         record_(recordOf(container, runtime)),
         old_(previous.container(container.name)),
-        newest_(record_.instances.empty() ? nullptr : &record_.instances.front()) {}
+        newest_(record_.instances.empty() ? nullptr : &record_.instances.front()),
+        allRestart_(allRestart) {}
 
   ContainerStatus asApp() const {
     ContainerStatus entry = observed();
     reportStartError(entry);
-    // finishedStaysFinished: upstream shows it waiting, and then drops every update of the pod.
-    const bool finished = old_ && old_->state.isTerminated() &&
-                          !restartsAfter(old_->state.exitCode, container_, pod_.spec);
-    if (finished && !(newest_ && newest_->state == State::exited)) entry = *old_;
+    if (isFinal() && !hasExited()) entry = *old_;
     keepIfFinal(entry);
     carryFlags(entry);
+    return entry;
+  }
+
+  ContainerStatus asEphemeral() const {
+    ContainerStatus entry = observed();
+    reportStartError(entry);
+    if (wasTerminated() && !(hasExited() && entry.state.isTerminated())) entry = *old_;
     return entry;
   }
 
@@ -74,15 +78,46 @@ class Conversion {
 
  private:
   bool wasRunning() const { return old_ && old_->state.isRunning(); }
+  bool wasTerminated() const { return old_ && old_->state.isTerminated(); }
+  bool hasExited() const { return newest_ && newest_->state == State::exited; }
+  bool isFinal() const {
+    return wasTerminated() && !canRestartAll(pod_.spec) &&
+           !restartsAfter(old_->state.exitCode, container_, pod_.spec);
+  }
   bool isDeleted() const { return pod_.metadata.deletionTimestamp.has_value(); }
   bool isLost(const ContainerInstance& instance) const {
     return instance.state == State::unknown && wasRunning();
   }
-  bool newestSucceeded() const {
-    return newest_ && newest_->state == State::exited && newest_->exitCode == 0;
+  bool newestSucceeded() const { return hasExited() && newest_->exitCode == 0; }
+
+  ContainerStatus observed() const {
+    if (newest_) return fromInstances();
+    ContainerStatus entry = fromPreviousEntry();
+    if (allRestart_ && (wasRunning() || wasTerminated())) {
+      entry.state = {.kind = Kind::waiting, .reason = restartingAll};
+      entry.lastState = removedExit();
+      entry.restartCount = countAfterUnseenExit();
+    }
+    return entry;
   }
 
-  ContainerStatus observed() const { return newest_ ? fromInstances() : fromPreviousEntry(); }
+  static ContainerState removedExit() {
+    return {.kind = Kind::terminated,
+            .reason = restartingAll,
+            .message = "It was removed so that all containers restart",
+            .exitCode = 137};
+  }
+
+  /// The runtime forgets the runs that it removes, and the status does not.
+  void carryHistory(ContainerStatus& entry) const {
+    if (!old_) return;
+    const bool ranAgain = entry.state.isRunning() && wasTerminated();
+    entry.restartCount =
+        std::max(entry.restartCount, ranAgain ? countAfterUnseenExit() : old_->restartCount);
+    const bool replaced = wasTerminated() && old_->containerID != entry.containerID;
+    if (replaced || old_->lastState.isTerminated())
+      entry.lastState = replaced ? old_->state : old_->lastState;
+  }
 
   ContainerStatus fromPreviousEntry() const {
     if (old_ && old_->state.isTerminated()) return *old_;
@@ -106,6 +141,7 @@ class Conversion {
                           .restartCount = newest_->restartCount,
                           .containerID = newest_->id,
                           .image = container_.image};
+    carryHistory(entry);
     if (isLost(*newest_)) entry.restartCount = countAfterUnseenExit();
     if (record_.instances.size() > 1) entry.lastState = stateOf(record_.instances[1]);
     return entry;
@@ -128,7 +164,7 @@ class Conversion {
               .finishedAt = instance.finishedAt,
               .containerID = instance.id};
     }
-    if (isLost(instance)) return unknownExit();
+    if (isLost(instance)) return allRestart_ ? removedExit() : unknownExit();
     return {.kind = Kind::waiting};
   }
 
@@ -148,9 +184,7 @@ class Conversion {
 
   /// finishedStaysFinished: showing it otherwise would have the whole update dropped.
   void keepIfFinal(ContainerStatus& entry) const {
-    const bool isFinal = old_ && old_->state.isTerminated() &&
-                         !mayRunAgain(old_->state.exitCode, container_, pod_.spec);
-    if (isFinal && !entry.state.isTerminated()) entry = *old_;
+    if (isFinal() && !entry.state.isTerminated()) entry = *old_;
   }
 
   /// flagsFollowInstance: upstream also carries them over from an earlier instance.
@@ -165,6 +199,7 @@ class Conversion {
   const RuntimeContainer& record_;
   const ContainerStatus* old_;
   const ContainerInstance* newest_;
+  bool allRestart_;
 };
 
 bool judged(bool declared, ProbeView result, bool carried) {
@@ -196,13 +231,19 @@ PodStatus convertContainers(const Pod& pod, const RuntimeStatus& runtime,
                             const PodStatus& previous) {
   PodStatus converted;
   const bool appCreated = anyAppCreated(pod.spec, runtime);
+  const bool allRestart = allAreRestarting(pod.spec, runtime, previous);
   for (const Container& init : pod.spec.initContainers) {
-    const Conversion conversion(pod, init, runtime, previous);
+    const Conversion conversion(pod, init, runtime, previous, allRestart);
     converted.initContainerStatuses.push_back(isSidecar(init) ? conversion.asSidecar()
                                                               : conversion.asPlainInit(appCreated));
   }
   for (const Container& app : pod.spec.containers) {
-    converted.containerStatuses.push_back(Conversion(pod, app, runtime, previous).asApp());
+    converted.containerStatuses.push_back(
+        Conversion(pod, app, runtime, previous, allRestart).asApp());
+  }
+  for (const Container& ephemeral : pod.spec.ephemeralContainers) {
+    converted.ephemeralContainerStatuses.push_back(
+        Conversion(pod, ephemeral, runtime, previous, allRestart).asEphemeral());
   }
   return converted;
 }

@@ -17,9 +17,7 @@ bool isPastDeadline(const PodSpec& spec, const PodStatus& previous, Time now) {
 /// successNeedsRecord: upstream trusts a remembered exit 0, though a later run may have failed.
 bool successIsUnproven(const PodSpec& spec, const RuntimeStatus& runtime) {
   return std::ranges::any_of(spec.containers, [&](const Container& app) {
-    const auto record = runtime.containers.find(app.name);
-    const bool recorded = record != runtime.containers.end() && !record->second.instances.empty();
-    return !recorded && status::restartsAfter(0, app, spec);
+    return !status::newestOf(app, runtime) && status::restartsAfter(0, app, spec);
   });
 }
 
@@ -64,7 +62,8 @@ PodStatus StatusCore::generate(const Pod& pod, const RuntimeStatus& runtime, boo
   status::applyProbes(next, pod.spec, runtime);
   next.conditions.reserve(pod.status.conditions.size() + 6);
   carryForeignConditions(next, pod, previous);
-  status::putKubeletConditions(next, pod.spec, runtime.sandboxReady);
+  status::putKubeletConditions(next, pod.spec, runtime, previous);
+  if (!podIsTerminal) status::putResize(next, runtime.resize);
   next.podIP = runtime.podIP;
   next.hostIP = runtime.hostIP;
   return next;

@@ -12,6 +12,7 @@ using Kind = ContainerState::Kind;
 
 constexpr std::array<std::string_view, 3> policyNames{"Always", "OnFailure", "Never"};
 constexpr std::array<std::string_view, 2> operatorNames{"In", "NotIn"};
+constexpr std::array<std::string_view, 2> actionNames{"Restart", "RestartAllContainers"};
 constexpr std::array<std::string_view, 3> truthNames{"False", "True", "Unknown"};
 constexpr std::array<std::string_view, 4> kindNames{"", "waiting", "running", "terminated"};
 constexpr std::array<std::string_view, 6> phaseNames{"",          "Pending", "Running",
@@ -26,12 +27,11 @@ std::string readName(const Field& field) {
 }
 
 RestartRule readRule(const Field& field) {
-  if (field["action"].required().text() != "Restart") {
-    field["action"].fail("only Restart is supported");
-  }
+  const auto action = field["action"].choice<RestartRule::Action>(actionNames);
   const Field codes = field["exitCodes"].required();
   return {.op = codes["operator"].choice<RestartRule::Operator>(operatorNames),
-          .exitCodes = codes["values"].list([](const Field& code) { return code.int32(); })};
+          .exitCodes = codes["values"].list([](const Field& code) { return code.int32(); }),
+          .action = action};
 }
 
 Container readContainer(const Field& field) {
@@ -62,6 +62,7 @@ PodSpec readSpec(const Field& field) {
   spec.initContainers = field["initContainers"].list(readDistinct);
   spec.containers = field["containers"].list(readDistinct);
   if (spec.containers.empty()) field["containers"].fail("a pod needs at least one container");
+  spec.ephemeralContainers = field["ephemeralContainers"].list(readDistinct);
   spec.readinessGates = field["readinessGates"].list(
       [](const Field& gate) { return readName(gate["conditionType"]); });
   if (const Field deadline = field["activeDeadlineSeconds"]; deadline.present()) {
@@ -122,7 +123,8 @@ PodMetadata readMetadata(const Field& field) {
           .resourceVersion = field["resourceVersion"].text(),
           .deletionTimestamp = field["deletionTimestamp"].time(),
           .isStatic = source.present() && source.text() != "api",
-          .isMirror = annotations[mirrorAnnotation].present()};
+          .isMirror = annotations[mirrorAnnotation].present(),
+          .generation = field["generation"].int64()};
 }
 
 template <class Item, class Write>
@@ -132,7 +134,7 @@ void putList(json& object, const char* key, const std::vector<Item>& items, Writ
 
 json writeRule(const RestartRule& rule) {
   json out;
-  out["action"] = "Restart";
+  out["action"] = nameOf(rule.action, actionNames);
   out["exitCodes"]["operator"] = nameOf(rule.op, operatorNames);
   out["exitCodes"]["values"] = rule.exitCodes;
   return out;
@@ -155,6 +157,7 @@ json writeSpec(const PodSpec& spec) {
   out["restartPolicy"] = nameOf(spec.restartPolicy, policyNames);
   putList(out, "initContainers", spec.initContainers, writeContainer);
   putList(out, "containers", spec.containers, writeContainer);
+  putList(out, "ephemeralContainers", spec.ephemeralContainers, writeContainer);
   for (const std::string& gate : spec.readinessGates) {
     out["readinessGates"].emplace_back()["conditionType"] = gate;
   }
@@ -205,6 +208,7 @@ json writeMetadata(const PodMetadata& metadata) {
   putText(out, "namespace", metadata.namespaceName);
   putText(out, "uid", metadata.uid);
   putText(out, "resourceVersion", metadata.resourceVersion);
+  if (metadata.generation != 0) out["generation"] = metadata.generation;
   putTime(out, "deletionTimestamp", metadata.deletionTimestamp);
   if (metadata.isStatic) out["annotations"][sourceAnnotation] = "file";
   if (metadata.isMirror) out["annotations"][mirrorAnnotation] = "mirror";
@@ -257,6 +261,8 @@ PodStatus readPodStatus(const Field& field) {
   status.hostIP = field["hostIP"].text();
   status.initContainerStatuses = field["initContainerStatuses"].list(readEntry);
   status.containerStatuses = field["containerStatuses"].list(readEntry);
+  status.ephemeralContainerStatuses = field["ephemeralContainerStatuses"].list(readEntry);
+  status.observedGeneration = field["observedGeneration"].int64();
   return status;
 }
 
@@ -281,6 +287,8 @@ json toJson(const PodStatus& status) {
   putText(out, "hostIP", status.hostIP);
   putList(out, "initContainerStatuses", status.initContainerStatuses, writeEntry);
   putList(out, "containerStatuses", status.containerStatuses, writeEntry);
+  putList(out, "ephemeralContainerStatuses", status.ephemeralContainerStatuses, writeEntry);
+  if (status.observedGeneration != 0) out["observedGeneration"] = status.observedGeneration;
   return out;
 }
 

@@ -5,12 +5,15 @@
 namespace podproof::status {
 namespace {
 
-/// The exit code of a container that has stopped, or waits to run again.
-std::optional<std::int32_t> stoppedWith(const ContainerStatus* entry) {
-  if (!entry) return {};
-  if (entry->state.isTerminated()) return entry->state.exitCode;
-  if (entry->state.isWaiting() && entry->lastState.isTerminated()) return entry->lastState.exitCode;
-  return {};
+/// How a container ended that has stopped, or waits to run again. Otherwise null.
+const ContainerState* stoppedWith(const ContainerStatus* entry) {
+  if (!entry) return nullptr;
+  if (entry->state.isTerminated()) return &entry->state;
+  return entry->state.isWaiting() && entry->lastState.isTerminated() ? &entry->lastState : nullptr;
+}
+
+bool willRestart(const ContainerState& end, const Container& container, const PodSpec& spec) {
+  return end.reason == restartingAll || restartsAfter(end.exitCode, container, spec);
 }
 
 struct Census {
@@ -23,9 +26,9 @@ struct Census {
   bool allAppsSucceeded = true;
 
   void addPlainInit(const Container& init, const PodSpec& spec, const ContainerStatus* entry) {
-    const auto code = stoppedWith(entry);
-    initPending |= !code;
-    initFailedForGood |= code && *code != 0 && !restartsAfter(*code, init, spec);
+    const ContainerState* end = stoppedWith(entry);
+    initPending |= !end;
+    initFailedForGood |= end && end->exitCode != 0 && !willRestart(*end, init, spec);
   }
 
   void addSidecar(const ContainerStatus* entry) {
@@ -36,8 +39,8 @@ struct Census {
 
   void addApp(const Container& app, const PodSpec& spec, const ContainerStatus* entry) {
     addLongLived(entry);
-    const auto code = stoppedWith(entry);
-    anyAppRestarts |= code && restartsAfter(*code, app, spec);
+    const ContainerState* end = stoppedWith(entry);
+    anyAppRestarts |= end && willRestart(*end, app, spec);
     allAppsSucceeded &= entry && exitedZero(entry->state);
   }
 

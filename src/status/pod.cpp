@@ -10,7 +10,8 @@ const Condition* PodStatus::condition(std::string_view type) const {
 }
 
 const ContainerStatus* PodStatus::container(std::string_view name) const {
-  for (const auto* entries : {&containerStatuses, &initContainerStatuses}) {
+  for (const auto* entries :
+       {&containerStatuses, &initContainerStatuses, &ephemeralContainerStatuses}) {
     for (const ContainerStatus& entry : *entries) {
       if (entry.name == name) return &entry;
     }

@@ -6,6 +6,8 @@
 
 namespace podproof::status {
 
+namespace {
+
 // As upstream, the pod's policy excuses a restart even where the container's own forbids it.
 bool mayRunAgain(std::int32_t exitCode, const Container& container, const PodSpec& spec) {
   if (spec.restartPolicy == RestartPolicy::always) return true;
@@ -13,7 +15,10 @@ bool mayRunAgain(std::int32_t exitCode, const Container& container, const PodSpe
   return restartsAfter(exitCode, container, spec);
 }
 
+}  // namespace
+
 bool revivesContainer(const PodSpec& spec, const PodStatus& old, const PodStatus& next) {
+  if (canRestartAll(spec)) return false;
   const auto isRevived = [&](const Container& container) {
     const ContainerStatus* before = old.container(container.name);
     const ContainerStatus* after = next.container(container.name);
@@ -21,8 +26,7 @@ bool revivesContainer(const PodSpec& spec, const PodStatus& old, const PodStatus
     const bool leavesTerminated = before->state.isTerminated() && !after->state.isTerminated();
     return leavesTerminated && !mayRunAgain(before->state.exitCode, container, spec);
   };
-  return std::ranges::any_of(spec.containers, isRevived) ||
-         std::ranges::any_of(spec.initContainers, isRevived);
+  return anyInitOrApp(spec, isRevived);
 }
 
 }  // namespace podproof::status

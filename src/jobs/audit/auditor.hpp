@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kube/event.hpp"
-#include "model/releases/release.hpp"
+#include "model/releases/cluster.hpp"
 #include "results/audit.hpp"
 
 namespace podproof::audit {

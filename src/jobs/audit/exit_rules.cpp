@@ -111,7 +111,7 @@ void checkReset(Step& step, const Member& member) {
   const bool hadRun = member.wasRunning() || member.wasTerminated() || member.before.lastExitCode;
   if (!member.fresh() || !hadRun) return;
   // A new sandbox starts by purging the records of init containers.
-  if (!member.isApp() && !member.ephemeral && !step.appRuns() && !step.after.deleting) return;
+  if (!member.isApp() && !member.isEphemeral() && !step.appRuns() && !step.after.deleting) return;
   const Switch fix = member.wasTerminated() ? Switch::keepTerminatedEntry
                      : step.after.deleting  ? Switch::inferExitWhenDeleted
                                             : Switch::inferExitAlways;

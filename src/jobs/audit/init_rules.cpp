@@ -102,7 +102,7 @@ void checkInit(Step& step) {
     checkReinit(step);
   }
   for (const Member& member : step.members) {
-    if (startOf(member) != 0 && !member.ephemeral) checkOrder(step, member);
+    if (startOf(member) != 0 && !member.isEphemeral()) checkOrder(step, member);
   }
 }
 

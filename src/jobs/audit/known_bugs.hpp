@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "model/releases/release.hpp"
+#include "model/releases/cluster.hpp"
 #include "results/audit.hpp"
 
 namespace podproof::audit {

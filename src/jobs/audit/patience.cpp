@@ -49,7 +49,7 @@ bool kubeletShouldAnswer(const Step& step) {
 
 bool runsAgain(const Step& step, const Member& member) {
   const kube::ContainerState* stop = member.stop();
-  if (stop == nullptr || member.ephemeral) return false;
+  if (stop == nullptr || member.isEphemeral()) return false;
   if (step.restartsAllNow() || stop->reason == removedForRestart) return true;
   return !(member.role == Role::init && stop->exitCode == 0) &&
          step.restartsAfter(member, stop->exitCode);

@@ -48,7 +48,7 @@ void checkEnding(Step& step) {
     step.report(Rule::terminalImpliesStopped, running,
                 phaseChange(step, "the pod has ended, but the container is shown running",
                             fixedBy(Switch::delayTerminalPhase),
-                            running->ephemeral ? Severity::warning : Severity::error));
+                            running->isEphemeral() ? Severity::warning : Severity::error));
   }
   if (step.after.ready()) {
     step.report(

@@ -21,7 +21,7 @@ bool showsEarlierRun(const Step& step, const Member& member) {
 
 /// Such a restart removes the record of each run, and the statuses that show it can be skipped.
 bool mayRestartWithAll(const Step& step, const Member& member) {
-  if (!step.mayRestartAll() || member.ephemeral) return false;
+  if (!step.mayRestartAll() || member.isEphemeral()) return false;
   return step.restartsAllNow() || step.isFirst() || step.followsGap() || !member.hasLastState() ||
          step.any([](const Member& other) {
            return other.after.lastReason == removedForRestart ||
@@ -50,18 +50,19 @@ bool checkLeftFinalExit(Step& step, const Member& member) {
       step.restartsAfter(member, member.before.exitCode)) {
     return false;
   }
-  step.report(Rule::terminatedStaysTerminated, &member,
-              member.ephemeral ? stateChange(member, "the exit of an ephemeral container is final",
-                                             reportedAs(124176))
-                               : stateChange(member,
-                                             fmt::format("under the policy {} this exit was final",
-                                                         nameOf(step.policyOf(member))),
-                                             fixedBy(model::Switch::kubeletTransitionCheck)));
+  step.report(
+      Rule::terminatedStaysTerminated, &member,
+      member.isEphemeral()
+          ? stateChange(member, "the exit of an ephemeral container is final", reportedAs(124176))
+          : stateChange(member,
+                        fmt::format("under the policy {} this exit was final",
+                                    nameOf(step.policyOf(member))),
+                        fixedBy(model::Switch::kubeletTransitionCheck)));
   return true;
 }
 
 void checkSecondRun(Step& step, const Member& member) {
-  const KnownBug bug = member.ephemeral                                 ? reportedAs(124176)
+  const KnownBug bug = member.isEphemeral()                             ? reportedAs(124176)
                        : step.now.restartPolicy == RestartPolicy::never ? reportedAs(51142)
                                                                         : KnownBug();
   const auto report = [&](const char* message, Severity severity) {
@@ -71,7 +72,7 @@ void checkSecondRun(Step& step, const Member& member) {
   };
   if (member.newRun()) return report("the container ran a second time", Severity::error);
   if (!member.after.ranAgain || member.before.ranAgain) return;
-  if (member.ephemeral || member.before.newestRun != 0) {
+  if (member.isEphemeral() || member.before.newestRun != 0) {
     return report("the container ran a second time", Severity::warning);
   }
   // A deletion raises the generation too.

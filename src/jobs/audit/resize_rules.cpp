@@ -82,7 +82,7 @@ void checkStalled(Step& step) {
   std::uint64_t request =
       std::uint64_t{explained} + 2 * std::uint64_t{inProgress || pod.resize == "InProgress"};
   for (const Member& member : step.members) {
-    if (!member.ephemeral) request = request * 31 + member.after.wantedResources;
+    if (!member.isEphemeral()) request = request * 31 + member.after.wantedResources;
   }
   const kube::Time waited =
       overdue(step, Rule::eventuallyResized, nullptr,

@@ -27,7 +27,7 @@ void checkRoundBegins(Step& step) {
 
 void checkRoundEnds(Step& step) {
   for (const Member& member : step.members) {
-    if (!member.keepsRunning() || member.ephemeral) continue;
+    if (!member.keepsRunning() || member.isEphemeral()) continue;
     step.report(
         Rule::restartAllCompletes, &member,
         roundChange(step, "the restart of all containers is over, but this one kept running"));

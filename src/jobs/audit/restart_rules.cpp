@@ -17,7 +17,7 @@ void checkCount(Step& step, const Member& member) {
   } else if (rise > 0 && member.sameRun()) {
     inaccurate("the restart count rose, but the container is the same");
   } else if (rise > 0 && member.after.run == 0 && step.runsAtMostOnce(member)) {
-    inaccurate(member.ephemeral
+    inaccurate(member.isEphemeral()
                    ? "the restart count rose, though nothing was restarted"
                    : "the restart count rose, though under the policy Never nothing was restarted");
   } else if (rise > 1 && member.newRun() &&

@@ -77,7 +77,7 @@ void checkStart(Step& step, const Member& member) {
   switch (hold) {
     case Hold::unlisted:
       return report("the container has had no status for {}",
-                    member.ephemeral && kubeletShouldAnswer(step));
+                    member.isEphemeral() && kubeletShouldAnswer(step));
     case Hold::silent:
       return report("the container has waited for {}, as for a pull, a volume or a hook", false);
     case Hold::failedToCreate: return report("the container could not be created for {}", false);
@@ -108,7 +108,7 @@ void checkStarts(Step& step) {
   bool initialized = true;
   Time turnCame = 0;
   for (const Member& member : step.members) {
-    if (initialized || step.appRuns() || member.ephemeral) checkTurn(step, member, turnCame);
+    if (initialized || step.appRuns() || member.isEphemeral()) checkTurn(step, member, turnCame);
     if (member.role == Role::init) initialized &= member.succeeded();
     if (member.role == Role::sidecar) initialized &= member.status.started.value_or(false);
     if (!member.isApp())

@@ -92,7 +92,7 @@ void Step::addMembers() {
   }
   if (!now.containers.empty()) {
     for (const kube::Container& spec : now.ephemeralContainers) {
-      addMember(Role::app, spec, named(now.ephemeralContainerStatuses, spec.name)).ephemeral = true;
+      addMember(Role::ephemeral, spec, named(now.ephemeralContainerStatuses, spec.name));
     }
     return;
   }
@@ -100,7 +100,7 @@ void Step::addMembers() {
   static const kube::Container unknownSpec;
   for (const auto& status : now.containerStatuses) addMember(Role::app, unknownSpec, &status);
   for (const auto& status : now.ephemeralContainerStatuses) {
-    addMember(Role::app, unknownSpec, &status).ephemeral = true;
+    addMember(Role::ephemeral, unknownSpec, &status);
   }
 }
 
@@ -189,7 +189,7 @@ void Step::rememberSpec(Member& member) const {
     owed += known.image != 0 && known.image != next.image;
     owed += resizeRestarts && known.wantedResources != next.wantedResources;
   }
-  member.respecified = owed > 0 && !member.ephemeral;
+  member.respecified = owed > 0 && !member.isEphemeral();
   next.restartsOwed = static_cast<std::uint8_t>(std::clamp(owed - member.newRun(), 0, UINT8_MAX));
 }
 
@@ -202,7 +202,7 @@ bool Step::surelyHas(model::Switch change) const {
 }
 
 kube::RestartPolicy Step::policyOf(const Member& member) const {
-  if (member.ephemeral) return kube::RestartPolicy::never;
+  if (member.isEphemeral()) return kube::RestartPolicy::never;
   return member.spec.restartPolicy.value_or(now.restartPolicy);
 }
 
@@ -217,7 +217,7 @@ bool Step::restartsAfter(const Member& member, int exitCode) const {
 
 bool Step::runsAtMostOnce(const Member& member) const {
   return policyOf(member) == kube::RestartPolicy::never && member.spec.restartRules.empty() &&
-         !member.respecified && (member.ephemeral || !mayRestartAll_);
+         !member.respecified && (member.isEphemeral() || !mayRestartAll_);
 }
 
 Finding Step::draft(Rule rule, const Member* member, Evidence evidence) const {

@@ -32,13 +32,13 @@ struct Member {
   const kube::ContainerStatus& status;
   const ContainerMemory& before;
   ContainerMemory& after;
-  bool ephemeral = false;
   /// A new image, or a resize with RestartContainer, may replace it under any policy.
   bool respecified = false;
 
-  bool isApp() const { return role == Role::app && !ephemeral; }
+  bool isApp() const { return role == Role::app; }
+  bool isEphemeral() const { return role == Role::ephemeral; }
   /// It has probes, and counts for the pod's readiness.
-  bool serves() const { return role != Role::init && !ephemeral; }
+  bool serves() const { return role == Role::app || role == Role::sidecar; }
   bool running() const { return status.state.kind == kube::StateKind::running; }
   bool terminated() const { return status.state.kind == kube::StateKind::terminated; }
   bool waiting() const { return status.state.kind == kube::StateKind::waiting; }

@@ -7,12 +7,11 @@ namespace {
 
 using namespace model;
 
-/// Raises each binary to at least `release`, and keeps the switches that were set by hand.
+/// Raises each binary to at least `release`, and keeps the gates and switches that were set by
+/// hand.
 Cluster upgraded(const Cluster& cluster, const Release& release) {
-  Cluster next(std::max(cluster.kubelet(), release, isBefore).name(),
-               std::max(cluster.controlPlane(), release, isBefore).name());
-  for (const std::string& setting : cluster.settings()) next.set(setting);
-  return next;
+  return cluster.movedTo(std::max(cluster.kubelet(), release, isBefore).name(),
+                         std::max(cluster.controlPlane(), release, isBefore).name());
 }
 
 class Diagnoser {

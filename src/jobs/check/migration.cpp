@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 
 #include "engine/ir/evaluate.hpp"
 #include "engine/reduce/lift.hpp"
 #include "engine/search/explore.hpp"
 #include "jobs/check/follower.hpp"
 #include "jobs/check/passes.hpp"
+#include "model/releases/neighbours.hpp"
 
 namespace podproof::check {
 namespace {
@@ -126,6 +128,28 @@ void endAtViolation(Trace& trace, std::size_t lastBegins) {
 }
 
 }  // namespace
+
+model::Cluster asModelledBefore(const model::Cluster& cluster) {
+  using enum model::Switch;
+  model::Cluster then = cluster;
+  const auto pin = [&](model::Switch which, bool on) {
+    const std::string name(model::infoOf(which).name);
+    const bool setByHand = std::ranges::any_of(
+        cluster.settings(), [&](const std::string& set) { return set.starts_with(name + "="); });
+    if (!setByHand && then.has(which) != on) then.set(name + (on ? "=on" : "=off"));
+  };
+  for (const model::Switch later :
+       {sentVersionKept, apiKnowsOwnPolicy, apiKnowsInitPolicy, restartAll, sandboxReportedEarly,
+        exitedAppEndsInit, rejectedPodNotUpdated, endedProbesRenewed, ownPolicyInNewSandbox})
+    pin(later, false);
+  pin(createdInitRetried, true);
+  pin(sidecars, cluster.kubelet().minor() >= 28);
+  pin(reinitStaysRunning, then.has(sidecars));
+  pin(apiDisruptionTarget, cluster.has(podGCMarksFailed));
+  const model::Version kubelet = cluster.kubelet().version().value_or(model::Version{INT_MAX});
+  pin(terminateRespectsInit, kubelet >= model::Version{23, 13});
+  return then;
+}
 
 Replay migrated(const StoredTrace& stored) {
   const auto model = std::make_shared<const model::Model>(configOf(stored));

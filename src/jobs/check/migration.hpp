@@ -10,4 +10,7 @@ namespace podproof::check {
 /// on the node must be as stored; a lasso then goes on to a cycle that is fair today.
 Replay migrated(const StoredTrace& stored);
 
+/// With the switches set by hand that make it what models 1 and 2 took it for.
+model::Cluster asModelledBefore(const model::Cluster& cluster);
+
 }  // namespace podproof::check

@@ -14,7 +14,7 @@
 namespace podproof::check {
 namespace {
 
-/// Takes the steps of a trace of today's model, as far as it can.
+/// Takes the steps of a trace that has today's steps, as far as it can.
 Replay followed(const StoredTrace& stored, const std::optional<model::Cluster>& cluster) {
   model::Config config = stored.config;
   config.cluster = cluster.value_or(config.cluster);
@@ -59,19 +59,29 @@ StoredTrace inTodaysSteps(StoredTrace stored) {
   return stored;
 }
 
-}  // namespace
-
-Replay replay(const StoredTrace& stored, const std::optional<model::Cluster>& cluster) {
-  const bool isOld = stored.modelVersion < model::modelVersion;
-  Replay result = !isOld    ? followed(stored, cluster)
-                  : cluster ? followed(inTodaysSteps(stored), cluster)
-                            : migrated(stored);
-  if (cluster && !isOld) requireKnownSteps(stored, *result.trace.model);
+Replay replayAsStored(const StoredTrace& stored, const std::optional<model::Cluster>& cluster) {
+  const bool hasOldSteps = stored.modelVersion == 1;
+  Replay result = !hasOldSteps ? followed(stored, cluster)
+                  : cluster    ? followed(inTodaysSteps(stored), cluster)
+                               : migrated(stored);
+  if (cluster && !hasOldSteps) requireKnownSteps(stored, *result.trace.model);
   if (!result.divergence.empty()) return result;
   // Steps that change only what the property cannot see do not count against fairness.
   const ir::System sliced = ir::slice(result.trace.model->withGoals({stored.property}));
   result.reachesGoal = ir::reaches(sliced, result.trace.path, sliced.goals[0]);
   return result;
+}
+
+}  // namespace
+
+Replay replay(const StoredTrace& stored, const std::optional<model::Cluster>& cluster) {
+  if (stored.modelVersion == model::modelVersion) return replayAsStored(stored, cluster);
+  Replay own = replayAsStored(stored, {});
+  if (own.reachesGoal) return cluster ? replayAsStored(stored, cluster) : own;
+  // It may be a run of the release as that was modelled then.
+  StoredTrace then = stored;
+  then.config.cluster = asModelledBefore(stored.config.cluster);
+  return replayAsStored(then, cluster);
 }
 
 }  // namespace podproof::check

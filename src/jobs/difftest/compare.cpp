@@ -8,9 +8,15 @@
 namespace podproof::difftest {
 namespace {
 
-constexpr std::array<std::string_view, 6> kubeletConditions{
-    "PodReadyToStartContainers", "Initialized", "ContainersReady", "Ready", "PodScheduled",
-    "DisruptionTarget"};
+constexpr std::array<std::string_view, 9> kubeletConditions{"PodReadyToStartContainers",
+                                                            "Initialized",
+                                                            "ContainersReady",
+                                                            "Ready",
+                                                            "PodScheduled",
+                                                            "DisruptionTarget",
+                                                            "AllContainersRestarting",
+                                                            "PodResizePending",
+                                                            "PodResizeInProgress"};
 
 template <class Enum>
 std::string spelt(Enum value, std::initializer_list<const char*> names) {
@@ -114,7 +120,9 @@ void Comparison::conditions(const std::string& place, const PodStatus& expected,
     const Condition* got = actual.condition(type);
     values({place, ".conditions[", type, "].status"}, statusOf(want), statusOf(got));
     if (want != nullptr && got != nullptr &&
-        (want->status == ConditionStatus::isFalse || type == "DisruptionTarget")) {
+        (want->status == ConditionStatus::isFalse || type == "DisruptionTarget" ||
+         type.starts_with("PodResize")) &&
+        type != "AllContainersRestarting") {
       values({place, ".conditions[", type, "].reason"}, want->reason, got->reason);
     }
   }
@@ -137,6 +145,9 @@ void Comparison::statuses(const std::string& place, const PodStatus& expected,
   entries(place + ".initContainerStatuses", expected.initContainerStatuses,
           actual.initContainerStatuses);
   entries(place + ".containerStatuses", expected.containerStatuses, actual.containerStatuses);
+  entries(place + ".ephemeralContainerStatuses", expected.ephemeralContainerStatuses,
+          actual.ephemeralContainerStatuses);
+  values({place, ".observedGeneration"}, expected.observedGeneration, actual.observedGeneration);
   conditions(place, expected, actual);
 }
 

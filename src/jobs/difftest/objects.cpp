@@ -31,7 +31,7 @@ void spellAsRules(Container& container) {
 protocol::Call::Kind kindOf(CallKind kind) {
   using enum protocol::Call::Kind;
   constexpr std::array kinds{sync, set,      readiness, startup, terminate, removeOrphans,
-                             wake, periodic, reply,     reset,   periodic};
+                             wake, periodic, reply,     reset,   set};
   return kinds.at(static_cast<std::size_t>(kind));
 }
 
@@ -44,6 +44,7 @@ Objects::Objects(const model::Config& config, Identity identity)
       blank_{{identity_.name, "default", identity_.uid, "7"}, bridge::specOf(config)} {
   blank_.metadata.isStatic = m.pod.isStatic;
   for (const std::size_t i : m.all()) {
+    if (m.role(i) == model::Role::ephemeral) continue;
     Container& container = containerIn(blank_.spec, i);
     if (identity_.usesRestartRules && container.restartPolicy && m.role(i) != model::Role::sidecar)
       spellAsRules(container);
@@ -71,8 +72,18 @@ protocol::Call Objects::callOf(const model::Call& call, const Known& known) cons
   real.uid = identity_.uid;
   real.node = {call.couldRun.value(), call.reclaimed.value()};
   real.outcome = outcomes.at(static_cast<std::size_t>(call.reply.value()));
-  if (call.hasPod.value()) real.pod = podOf(call.pod.status, call.pod.deleted.value(), known);
+  if (call.hasPod.value())
+    real.pod = podOf(call.pod.status, call.pod.deleted.value(),
+                     kind == CallKind::sandboxReady ? Known() : known);
 
+  if (real.pod) {
+    real.pod->metadata.generation = call.pod.spec.generation.value();
+    std::vector<Container>& ephemeral = real.pod->spec.ephemeralContainers;
+    for (const std::size_t i : m.inRole(model::Role::ephemeral)) {
+      if (!call.pod.spec.containers[i].added.value())
+        std::erase_if(ephemeral, [&](auto& spec) { return spec.name == m.pod.containers[i].name; });
+    }
+  }
   if (real.pod && (kind == CallKind::periodic || kind == CallKind::reply)) {
     real.pod->metadata.uid = apiUid();
     real.pod->metadata.isMirror = std::exchange(real.pod->metadata.isStatic, false);
@@ -91,6 +102,11 @@ protocol::Call Objects::callOf(const model::Call& call, const Known& known) cons
     real.containerID = details_.containerID(static_cast<std::size_t>(call.container.value()),
                                             call.instance.value());
     real.value = call.value.value();
+  } else if (kind == CallKind::sandboxReady && real.pod) {
+    real.status = known.real != nullptr ? *known.real : real.pod->status;
+    const Condition ready = bridge::conditionOf("PodReadyToStartContainers", true);
+    std::erase_if(real.status.conditions, [&](auto& old) { return old.type == ready.type; });
+    real.status.conditions.push_back(ready);
   } else if (kind == CallKind::fail && reason.empty()) {
     // No call of the model: it offers the pod's own status to the cache.
     real.status = statusOf(call.pod.status);
@@ -98,6 +114,7 @@ protocol::Call Objects::callOf(const model::Call& call, const Known& known) cons
     real.status = {Phase::failed, reason, bridge::messageOf(reason)};
   } else if (kind == CallKind::sync && real.pod) {
     real.runtime = bridge::writeRuntime(call.runtime, call.views, details_);
+    real.runtime.resize = bridge::writeResize(call.resize);
     real.podIsTerminal = call.stopped.value();
     if (!reason.empty())
       real.eviction = Eviction{reason, bridge::messageOf(reason), call.disruptionTarget.value(),
@@ -111,10 +128,14 @@ protocol::Call Objects::callOf(const model::Call& call, const Known& known) cons
 
 model::Status Objects::abstracted(const PodStatus& real) const {
   Pod pod{blank_.metadata, blank_.spec, real};
-  // Only this code is of the class `retryable` here, whatever else a rule restarts.
+  // Only these codes are of their classes here, whatever else a rule restarts.
   for (const std::size_t i : m.all()) {
+    if (m.role(i) == model::Role::ephemeral) continue;
     containerIn(pod.spec, i).restartPolicyRules = {
-        {RestartRule::Operator::in, {bridge::endingOf(model::Exit::retryable).code}}};
+        {RestartRule::Operator::in, {bridge::endingOf(model::Exit::retryable).code}},
+        {RestartRule::Operator::in,
+         {bridge::endingOf(model::Exit::restartsAll).code},
+         RestartRule::Action::restartAllContainers}};
   }
   model::Status status(0);
   kube::readEventsFromBytes(

@@ -93,6 +93,7 @@ class Shadowing {
       follow(&model::Status::phase);
       follow(&model::Status::ready);
       follow(&model::Status::gate);
+      follow(&model::Status::observedGeneration);
       follow(&model::Status::disruptionTarget);
       if (!ir::same(old, status).value())
         pod_.status = objects_.podOf(status, false, {&pod_.status, &old}).status;
@@ -101,8 +102,9 @@ class Shadowing {
   }
 
   void forward(const model::CallMade& made, const model::Step& step) {
-    protocol::Call real = objects_.callOf(made.call, {});
     const CallKind kind = made.call.kind.value();
+    const bool editsCache = kind == CallKind::sandboxReady && cached_;
+    protocol::Call real = objects_.callOf(made.call, {editsCache ? &*cached_ : nullptr});
     if (kind == CallKind::reply) {
       const bool fails = step.fault.has_value();
       if (request_) answer(real, fails, !fails || step.name == "writer.reply-lost");

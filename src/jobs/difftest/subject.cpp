@@ -55,6 +55,13 @@ class External : public Subject {
 
 }  // namespace
 
+std::vector<std::string> Subject::features(const std::string& kubelet) {
+  protocol::Call call;
+  call.kubelet = kubelet;
+  call.features.assign(protocol::optionalFeatures.begin(), protocol::optionalFeatures.end());
+  return handle(call).features;
+}
+
 std::unique_ptr<Subject> ourManager() { return std::make_unique<Ours>(); }
 
 std::unique_ptr<Subject> externalManager(const std::string& command,

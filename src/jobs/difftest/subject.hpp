@@ -12,6 +12,9 @@ class Subject {
   virtual ~Subject() = default;
   /// Throws InputError if it hangs, dies or does not speak the protocol.
   virtual protocol::Response handle(const protocol::Call& call) = 0;
+
+  /// Resets it, to ask which of the optional features it has.
+  std::vector<std::string> features(const std::string& kubelet);
 };
 
 std::unique_ptr<Subject> ourManager();

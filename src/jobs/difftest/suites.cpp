@@ -137,6 +137,29 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
 
   add("two-pods", {Always, {server("app")}}, 0, {apiOutage}).pods.push_back({"database", "uid-2"});
   add("reused-name", {Always, {server("app")}}, 0, {recreate}).pods.push_back({"web", "uid-2"});
+
+  if (cluster.has(Switch::ephemeralContainers)) {
+    add("ephemeral", {Always, {server("app"), {"debug", Role::ephemeral}}}, 0,
+        {gracefulDelete, lostRecords, failedStart})
+        .feature = "ephemeralContainers";
+  }
+  if (cluster.has(Switch::restartAll)) {
+    ContainerShape trigger = under(Never, app);
+    trigger.restartAllOn = {Exit::restartsAll};
+    add("restart-all", {Never, {succeeding("setup", Role::init), trigger}}, 1, {}, 0).feature =
+        "restartAllContainers";
+    add("restart-all-peer", {Never, {server("peer"), trigger}}, 1, {}, 0).feature =
+        "restartAllContainers";
+    add("restart-all-lost", {Never, {trigger}}, 1, {lostRecords}).feature = "restartAllContainers";
+  }
+  if (cluster.has(Switch::inPlaceResize))
+    add("resize", {Never, {succeeding("app")}}, 0, {resize}).feature = "resize";
+  if (cluster.has(Switch::observedGeneration)) {
+    add("generations",
+        {.policy = Always, .containers = {server("app")}, .observedGeneration = true}, 0,
+        {imageChange, nodeDeleted})
+        .feature = "observedGeneration";
+  }
   return suites;
 }
 

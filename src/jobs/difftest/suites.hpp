@@ -14,6 +14,8 @@ struct Suite {
   bool anyOrder = false;
   /// Only the calls of runs in which each actor finishes what it has begun.
   bool hurried = true;
+  /// The one of `protocol::optionalFeatures` that it needs, if any.
+  std::string feature;
 };
 
 std::vector<Suite> suitesFor(const model::Cluster& cluster);

@@ -72,7 +72,7 @@ std::optional<Difference> Walker::step(std::size_t which, const Transition& tran
   Seen& pod = pods_[which];
   const CallKind kind = transition.call.kind.value();
   Known known;
-  if (kind == CallKind::periodic && pod.cached)
+  if ((kind == CallKind::periodic || kind == CallKind::sandboxReady) && pod.cached)
     known = {&*pod.cached, &transition.before.cache.status};
   if (kind == CallKind::reply) known = {&pod.snapshot, &transition.before.writer.status};
   const Time now = call_.now + std::chrono::seconds(1);
@@ -131,10 +131,13 @@ std::string describeCall(const model::Config& m, const model::Call& call) {
     parts.emplace_back(call.value.value() ? "true" : "false");
   }
   if (call.reason.value() != model::Reason::none) parts.push_back(nameOf(call.reason.value()));
+  if (kind == CallKind::sandboxReady)
+    parts.emplace_back("the cached status, with the sandbox ready");
   if (call.stopped.value()) parts.emplace_back("podIsTerminal");
   if (call.pastDeadline.value()) parts.emplace_back("past its deadline");
   if (call.couldRun.value()) parts.emplace_back("containers could run");
-  const std::string name = kind == CallKind::fail ? "set" : nameOf(kind);
+  const std::string name =
+      kind == CallKind::fail || kind == CallKind::sandboxReady ? "set" : nameOf(kind);
   return name + "(" + join(parts, ", ") + ")";
 }
 

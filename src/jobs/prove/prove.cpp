@@ -173,7 +173,7 @@ void judge(Result& result, const std::vector<Task>& tasks, const Request& reques
 
 model::Config unboundedConfig(const model::Cluster& cluster, const model::PodShape& pod) {
   model::Config config{cluster, pod, {std::nullopt}};
-  for (const model::FaultInfo& fault : model::faultTable()) config.bounds.faults[fault.id] = {};
+  for (const model::Fault fault : model::commonFaults()) config.bounds.faults[fault] = {};
   return config;
 }
 

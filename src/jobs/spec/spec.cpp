@@ -17,7 +17,7 @@ using Jobs = std::vector<check::Job>;
 
 check::Job jobFor(PodShape pod, int restarts) {
   Bounds bounds{restarts, {}, 1};
-  for (const FaultInfo& fault : faultTable()) bounds.faults[fault.id] = {};
+  for (const Fault fault : model::commonFaults()) bounds.faults[fault] = {};
   return {
       "spec", {Cluster(model::newestRelease().name()), std::move(pod), bounds}, sweep::claims()};
 }

@@ -56,7 +56,8 @@ Shard parseShard(const std::string& text) {
 std::vector<const model::Property*> claims() {
   std::vector<const model::Property*> properties;
   for (const model::Property& property : model::propertyTable()) {
-    if (property.standing != model::Standing::witness) properties.push_back(&property);
+    if (property.standing != model::Standing::witness && property.concerns == nullptr)
+      properties.push_back(&property);
   }
   return properties;
 }

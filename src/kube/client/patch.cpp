@@ -83,7 +83,8 @@ bool needsServerStatus(const ApiRequest& request) {
     const auto& to = request.merged.*list;
     return !from.empty() && !to.empty() && from != to;
   };
-  return rewrites(&PodStatus::containerStatuses) || rewrites(&PodStatus::initContainerStatuses);
+  return rewrites(&PodStatus::containerStatuses) || rewrites(&PodStatus::initContainerStatuses) ||
+         rewrites(&PodStatus::ephemeralContainerStatuses);
 }
 
 std::string statusPatch(const ApiRequest& request, const json& serverStatus) {
@@ -91,7 +92,8 @@ std::string statusPatch(const ApiRequest& request, const json& serverStatus) {
   const json to = status::toJson(request.merged);
   json patch = changedMembers(from, to);
   patchConditions(patch, memberOf(from, "conditions"), memberOf(to, "conditions"));
-  for (const char* list : {"initContainerStatuses", "containerStatuses"}) {
+  for (const char* list :
+       {"initContainerStatuses", "containerStatuses", "ephemeralContainerStatuses"}) {
     if (!patch.contains(list)) continue;
     keepUnknownFields(patch[list], memberOf(from, list), memberOf(serverStatus, list));
   }

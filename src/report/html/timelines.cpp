@@ -39,7 +39,8 @@ std::string describe(const kube::Event& event) {
   if (event.isTrue("DisruptionTarget")) text += ", DisruptionTarget";
   if (event.deletionTimestamp) text += ", terminating";
   if (event.type == kube::EventType::deleted) text += ", removed";
-  for (const auto* entries : {&event.initContainerStatuses, &event.containerStatuses}) {
+  for (const auto* entries : {&event.initContainerStatuses, &event.containerStatuses,
+                              &event.ephemeralContainerStatuses}) {
     for (const kube::ContainerStatus& entry : *entries) {
       text += fmt::format("; {}: {}", entry.name, describe(entry.state));
       if (entry.ready) text += ", ready";

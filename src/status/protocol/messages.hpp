@@ -1,11 +1,15 @@
 // What passes between `podproof difftest` and a status manager. See docs/protocol.md.
 #pragma once
 
+#include <array>
 #include "podproof/status_core.hpp"
 
 namespace podproof::protocol {
 
 constexpr int currentVersion = 1;
+/// What an implementation is tested on only if it says that it has it.
+constexpr std::array<std::string_view, 4> optionalFeatures{
+    "ephemeralContainers", "restartAllContainers", "resize", "observedGeneration"};
 
 /// What the rest of the kubelet says of the pod at the time of a call.
 struct Node {
@@ -33,6 +37,7 @@ struct Call {
   // Each of these counts only for the calls that are named beside it.
   int version = currentVersion;         // reset
   std::string kubelet = "reference";    // reset
+  std::vector<std::string> features;    // reset: which of these does it have?
   std::optional<Pod> pod;               // sync to terminate; optional for periodic and reply
   RuntimeStatus runtime;                // sync
   bool podIsTerminal = false;           // sync
@@ -66,6 +71,8 @@ struct Response {
   /// Every cached status, by UID.
   std::map<std::string, PodStatus> statuses;
   std::optional<Request> request;
+  /// Those that a reset asked about, and the implementation has.
+  std::vector<std::string> features;
   bool operator==(const Response&) const = default;
 };
 

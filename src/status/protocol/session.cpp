@@ -1,5 +1,7 @@
 #include "status/protocol/session.hpp"
 
+#include <algorithm>
+
 #include "support/error.hpp"
 
 namespace podproof::protocol {
@@ -26,6 +28,9 @@ Response Session::handle(const Call& call) {
   Response response;
   if (auto request = apply(call)) response.request = forWire(std::move(*request));
   if (call.kind == Call::Kind::reset) response.version = currentVersion;
+  for (const std::string& feature : call.features) {
+    if (std::ranges::count(optionalFeatures, feature) > 0) response.features.push_back(feature);
+  }
   for (const std::string& uid : core_.uids()) response.statuses.emplace(uid, *core_.status(uid));
   return response;
 }

@@ -27,6 +27,13 @@ constexpr std::array<std::string_view, 5> probeNames{"noWorker", "noResult", "un
 constexpr std::array<std::string_view, 4> outcomeNames{"ok", "notFound", "conflict", "error"};
 constexpr std::array<std::string_view, 3> verbNames{"get", "patch", "delete"};
 
+constexpr std::array resizeParts{std::pair{"resizePending", &Resize::pending},
+                                 std::pair{"resizeInProgress", &Resize::inProgress}};
+
+std::vector<std::string> readTexts(const Field& field) {
+  return field.list([](const Field& item) { return item.text(); });
+}
+
 json writeInstance(const ContainerInstance& instance) {
   json out;
   out["id"] = instance.id;
@@ -94,6 +101,10 @@ json writeRuntime(const RuntimeStatus& runtime) {
   for (const auto& [name, record] : runtime.containers) containers[name] = writeContainer(record);
   putText(out, "podIP", runtime.podIP);
   putText(out, "hostIP", runtime.hostIP);
+  for (const auto& [key, part] : resizeParts) {
+    if (const auto& cause = runtime.resize.*part)
+      out[key] = {{"reason", cause->reason}, {"message", cause->message}};
+  }
   return out;
 }
 
@@ -105,6 +116,10 @@ RuntimeStatus readRuntime(const Field& field) {
   });
   runtime.podIP = field["podIP"].text();
   runtime.hostIP = field["hostIP"].text();
+  for (const auto& [key, part] : resizeParts) {
+    if (const Field cause = field[key]; cause.present())
+      runtime.resize.*part = {cause["reason"].text(), cause["message"].text()};
+  }
   return runtime;
 }
 
@@ -159,6 +174,7 @@ Call readCall(const Field& field) {
     case Kind::reset:
       call.version = field["version"].required().int32();
       call.kubelet = field["kubelet"].required().text();
+      call.features = readTexts(field["features"]);
       break;
     case Kind::sync: readSync(field, call); break;
     case Kind::set: call.status = status::readPodStatus(field["status"].required()); break;
@@ -168,9 +184,7 @@ Call readCall(const Field& field) {
       call.value = field["value"].required().flag();
       break;
     case Kind::terminate: break;
-    case Kind::removeOrphans:
-      call.keep = field["keep"].required().list([](const Field& uid) { return uid.text(); });
-      break;
+    case Kind::removeOrphans: call.keep = readTexts(field["keep"].required()); break;
     case Kind::wake:
     case Kind::periodic:
     case Kind::reply: readWriterStep(field, call); break;
@@ -214,6 +228,7 @@ Response readResponse(const Field& field) {
   }
   Response response;
   if (const Field version = field["version"]; version.present()) response.version = version.int32();
+  response.features = readTexts(field["features"]);
   field["statuses"].required().forEachMember([&](std::string_view uid, const Field& cached) {
     response.statuses[std::string(uid)] = status::readPodStatus(cached.required());
   });
@@ -243,6 +258,7 @@ std::string encode(const Call& call) {
     case Kind::reset:
       out["version"] = call.version;
       out["kubelet"] = call.kubelet;
+      if (!call.features.empty()) out["features"] = call.features;
       break;
     case Kind::sync: writeSync(out, call); break;
     case Kind::set: out["status"] = status::toJson(call.status); break;
@@ -263,6 +279,7 @@ std::string encode(const Call& call) {
 std::string encode(const Response& response) {
   json out;
   if (response.version) out["version"] = *response.version;
+  if (!response.features.empty()) out["features"] = response.features;
   json& statuses = out["statuses"] = json::object();
   for (const auto& [uid, cached] : response.statuses) statuses[uid] = status::toJson(cached);
   out["request"] = response.request ? writeRequest(*response.request) : json();
