@@ -50,7 +50,9 @@ std::string fitText(const Findings& findings, const PodFinding* pod) {
 
 check::Story storyOf(const Explanation& explanation) {
   if (explanation.path.actions.empty()) return {};
-  return check::tell(model::Model(explanation.config), explanation.path);
+  check::Story story = check::tell(model::Model(explanation.config), explanation.path);
+  for (check::Scene& scene : story.scenes) scene.api = explanation.worded(scene.api);
+  return story;
 }
 
 std::vector<std::string> faultsTried(const Explanation& explanation) {
@@ -80,7 +82,9 @@ std::string failureText(const Findings& findings, const Explanation& explanation
   }
   for (const std::string& next : explanation.couldShow)
     text += "  the model could show: " + printable(next) + "\n";
-  for (const auto& [field, observed, modelled] : explanation.differences) {
+  for (const explain::Difference& difference : explanation.differences) {
+    const std::string field = difference.label();
+    const auto& [name, observed, modelled] = difference;
     text += printable(modelled.empty() ? fmt::format("  {}: {}", field, observed)
                                        : fmt::format("  {}: {} in the stream, {} in the model",
                                                      field, observed, modelled)) +
@@ -113,8 +117,14 @@ std::string details(const Findings& findings, const PodFinding& pod, bool steps)
       text += fmt::format("  on {}:\n", findings.clusters[pod.cluster].describe());
     }
   }
-  for (const explain::Cause& cause : explanation.causes)
+  for (const explain::Cause& cause : explanation.causes) {
     text += "  " + printable(cause.text) + "\n";
+    if (cause.confirmation.empty()) continue;
+    text +=
+        "    This is an inference: the stream does not show it, and another fault may fit too.\n"
+        "    To confirm it, look for " +
+        cause.confirmation + ".\n";
+  }
   if (steps) text += storyText(storyOf(explanation));
   return explanation.verdict == explain::Verdict::explained
              ? text
@@ -137,7 +147,9 @@ Json podJson(const Findings& findings, const PodFinding& pod, bool steps) {
     json["faults"].push_back({{"fault", nameOf(cause.fault)},
                               {"after", cause.after},
                               {"before", cause.before},
-                              {"text", cause.text}});
+                              {"text", cause.text},
+                              {"inferred", !cause.confirmation.empty()}});
+    if (!cause.confirmation.empty()) json["faults"].back()["confirmation"] = cause.confirmation;
   }
   if (steps) json["path"] = storyJson(storyOf(explanation));
   if (explanation.verdict == explain::Verdict::explained) return json;

@@ -17,15 +17,21 @@ struct Difference {
   std::string field;
   std::string observed;
   std::string model;
+
+  /// The field as a Pod has it.
+  std::string label() const;
 };
 
 PODPROOF_ENUM(Verdict, explained, rejected, inconclusive)
 
 struct Options {
-  /// A deletion, a deadline, an image error and the rejection of a new pod are allowed anyway.
+  /// What the stream states is allowed anyway: a deletion, a deadline, an image error, the
+  /// rejection of a new pod, an OOM kill, the Eviction API and changes of the spec.
   std::set<model::Fault> faults;
   /// How many more faults to try where the stream cannot be followed.
   int extraFaults = 2;
+  /// The steps will be shown, so it pays to leave out those that are not needed.
+  bool needsSteps = false;
 };
 
 /// A fault in an explanation.
@@ -36,6 +42,8 @@ struct Cause {
   std::uint64_t before = 0;
   /// "between events 7 and 8, the node reboots, so init container 'setup' runs again".
   std::string text;
+  /// If the stream does not state it: where to look for a confirmation.
+  std::string confirmation;
 };
 
 struct Explanation {
@@ -48,6 +56,11 @@ struct Explanation {
   std::size_t states = 0;
   ir::Cutoff cutoff = ir::Cutoff::none;
   reduce::Reductions reductions;
+
+  /// The model always has one, since a watcher sees every pod with grace period 0 before it goes.
+  bool hasFinalizer = false;
+  /// A description of the API object, without a finalizer that the pod does not have.
+  std::string worded(std::string api) const;
 
   // Unless it is explained:
   /// Why no limit would have been enough.

@@ -1,4 +1,4 @@
-#include "model/releases/release.hpp"
+#include "model/releases/cluster.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,1 +1,1 @@
-podproof_room(explain USES bridge check ir kube model reduce results search)
+podproof_room(explain USES bridge check ir kube model reduce results search support)

@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "bridge/pod_status.hpp"
+#include "jobs/explain/causes.hpp"
+#include "jobs/explain/needed_steps.hpp"
 #include "model/names.hpp"
+#include "model/releases/gates.hpp"
 
 namespace podproof::explain {
 namespace {
@@ -18,11 +21,12 @@ std::size_t bytesFor(const model::PodShape& pod) {
   return size * size * 400'000;
 }
 
-template <class Test>
-bool anySighting(const History& history, Test test) {
-  return std::ranges::any_of(history.sightings, [&](const Sighting& sighting) {
-    return test(sighting.api.status).value();
+bool isRejectedAtOnce(const History& history) {
+  const auto first = std::ranges::find_if(history.sightings, [](const Sighting& sighting) {
+    return !ir::same(sighting.api.status, ir::cleared(sighting.api.status)).value();
   });
+  return first != history.sightings.end() &&
+         first->api.status.reason.value() == model::Reason::Rejected;
 }
 
 /// What nobody does to a pod from outside, and the stream itself states, needs no permission.
@@ -32,29 +36,27 @@ bool isStated(Fault fault, const History& history) {
     case Fault::forceDelete: return true;
     case Fault::deadline: return history.hasDeadline;
     case Fault::failedStart: return history.showsStartError;
-    case Fault::rejection:
-      return history.sightings.size() > 1 &&
-             history.sightings[1].api.status.reason.value() == model::Reason::Rejected;
-    default: return false;
+    case Fault::rejection: return isRejectedAtOnce(history);
+    case Fault::oomKill: return showsExit(history, model::Exit::oomKilled);
+    case Fault::evictionApi: return history.evictedThroughApi;
+    default: return history.edits().contains(fault);
   }
 }
 
 /// Leaves out the faults that could explain nothing here that another does not.
 bool isUseful(Fault fault, const History& history, const std::set<Fault>& allowed) {
   const auto shows = [&](auto test) { return anySighting(history, test); };
-  const auto showsReason = [&](model::Reason reason) {
-    return shows([&](const model::Status& s) { return s.reason == reason; });
-  };
   switch (fault) {
     case Fault::recreate:
     case Fault::apiOutage:
     case Fault::clockSkew:
     case Fault::deadline:
+    case Fault::hungHook:
     case Fault::podsReader: return false;
     case Fault::preemption:
-      return !allowed.contains(Fault::eviction) || showsReason(model::Reason::Preempting);
+      return !allowed.contains(Fault::eviction) || showsReason(history, model::Reason::Preempting);
     case Fault::shutdown:
-      return !allowed.contains(Fault::eviction) || showsReason(model::Reason::Terminated);
+      return !allowed.contains(Fault::eviction) || showsReason(history, model::Reason::Terminated);
     case Fault::nodeDeleted:
       return shows([](const model::Status& s) {
         return s.phase == model::Phase::Failed && s.disruptionTarget;
@@ -63,8 +65,38 @@ bool isUseful(Fault fault, const History& history, const std::set<Fault>& allowe
       return shows([](const model::Status& s) {
         return s.ready == model::Condition::False && s.containersReady != model::Condition::False;
       });
-    default: return true;
+    default: return !model::faultTable()[static_cast<std::size_t>(fault)].isFeature;
   }
+}
+
+/// The API server drops what a gate guards, so a pod that has it shows that the gate is on.
+void assumeGates(const History& history, model::Cluster& cluster) {
+  const model::PodShape& pod = history.shape;
+  const auto any = [&](auto test) { return std::ranges::any_of(pod.containers, test); };
+  const auto hasRole = [&](model::Role role) {
+    return any([&](auto& c) { return c.role == role; });
+  };
+  const std::vector<std::pair<std::string, bool>> signs{
+      {"SidecarContainers", hasRole(model::Role::sidecar)},
+      {"EphemeralContainers", hasRole(model::Role::ephemeral)},
+      {"ContainerRestartRules", any([](auto& c) { return c.policy.has_value(); })},
+      {"RestartAllContainersOnContainerExits",
+       any([](auto& c) { return !c.restartAllOn.empty(); })},
+      {"PodSchedulingReadiness", pod.placement == model::Placement::gated},
+      {"PodObservedGenerationTracking", pod.observedGeneration}};
+  for (const auto& [name, shown] : signs) {
+    const model::GateInfo& gate = *model::gateNamed(name);
+    const model::Switch which = gate.switches.front().id;
+    const auto isOff = [&](std::string_view other) {
+      return std::ranges::count(cluster.gates(), std::string(other) + "=false") > 0;
+    };
+    if (shown && !cluster.has(which) && cluster.kubelet().offers(which) && !isOff(name) &&
+        !isOff(gate.needs))
+      cluster.setGate(name + "=true");
+  }
+  // The control plane can be newer than it was said to be.
+  if (history.evictedThroughApi && !cluster.has(model::Switch::apiDisruptionTarget))
+    cluster.set("apiDisruptionTarget=on");
 }
 
 model::Config configFor(const History& history, const model::Cluster& cluster,
@@ -76,56 +108,14 @@ model::Config configFor(const History& history, const model::Cluster& cluster,
         (options.faults.contains(fault) && isUseful(fault, history, options.faults)))
       config.bounds.faults[fault] = {};
   }
-  // The API server drops a container's own policy unless the gate is on.
-  constexpr model::Switch rules = model::Switch::containerRestartRules;
-  const model::Release release = model::Release::parse(cluster.kubelet().name());
-  const bool ownPolicy = std::ranges::any_of(
-      history.shape.containers, [](const auto& container) { return container.policy.has_value(); });
-  if (ownPolicy && release.offers(rules) && !release.has(rules))
-    config.cluster.set("containerRestartRules=on");
+  assumeGates(history, config.cluster);
   return config;
 }
 
-/// The containers that start again between step `from` and the next fault.
-std::string consequences(const model::Model& model, const Match& match, std::size_t from) {
-  const model::Config& m = model.config();
-  std::vector<std::string> parts;
-  for (const std::size_t i : m.all()) {
-    const std::string start = model::named(m, "worker.start", i);
-    const auto starts = [&](std::uint32_t step) { return model.steps()[step].name == start; };
-    const auto fault = match.steps.begin() + static_cast<std::ptrdiff_t>(from);
-    const auto next = std::find_if(fault + 1, match.steps.end(), [&](std::uint32_t step) {
-      return model.steps()[step].fault.has_value();
-    });
-    if (std::any_of(match.steps.begin(), fault, starts) && std::any_of(fault, next, starts)) {
-      parts.push_back((m.role(i) == model::Role::init ? "init container '" : "'") +
-                      m.pod.containers[i].name + "'");
-    }
-  }
-  return parts.empty() ? ""
-                       : ", and then " + join(parts, " and ") +
-                             (parts.size() == 1 ? " runs again" : " run again");
-}
-
-std::vector<Cause> causesOf(const model::Model& model, const History& history, const Match& match) {
-  std::vector<Cause> causes;
-  for (std::size_t i = 0; i < match.steps.size(); ++i) {
-    const model::Step& step = model.steps()[match.steps[i]];
-    if (!step.fault) continue;
-    const std::uint64_t after = history.sightings[match.standing[i]].event;
-    const std::uint64_t before = history.sightings[match.standing[i] + 1].event;
-    const std::string when =
-        after == 0 ? "before event " + std::to_string(before)
-                   : "between events " + std::to_string(after) + " and " + std::to_string(before);
-    causes.push_back({*step.fault, after, before,
-                      when + ", the " + std::string(step.actor) + " " + step.text +
-                          consequences(model, match, i)});
-  }
-  return causes;
-}
-
 /// With the restart counts that the stream has, in place of the model's small ones.
-std::string describe(const model::Config& m, const model::Api& api, const Sighting& scale) {
+std::string describe(const model::Config& m, model::Api api, const Sighting& scale) {
+  // The model numbers generations in its own way.
+  api.spec.generation = api.status.observedGeneration = 0;
   std::string text = bridge::describeApi(m, api);
   for (const std::size_t i : m.all()) {
     const int count = api.status.containers[i].restarts.value();
@@ -146,9 +136,13 @@ void addRejection(const Machine& machine, const History& history, const Match& m
   const Sighting& wanted = history.sightings[match.reached + 1];
   explanation.lastMatched = history.sightings[match.reached].lastEvent;
   explanation.event = wanted.event;
-  explanation.shown = describe(m, wanted.api, wanted);
+  explanation.shown = explanation.worded(describe(m, wanted.api, wanted));
   for (const Alternative& alternative : match.alternatives) {
-    const std::string text = describe(m, alternative.api, wanted);
+    std::vector<std::string> others;
+    for (const Difference& difference : alternative.differences)
+      others.push_back(difference.label() + " " + difference.model);
+    const std::string text = explanation.worded(describe(m, alternative.api, wanted)) + " (with " +
+                             join(others, ", ") + ")";
     if (explanation.couldShow.size() < 3 && std::ranges::count(explanation.couldShow, text) == 0)
       explanation.couldShow.push_back(text);
   }
@@ -188,6 +182,7 @@ Explanation Explainer::explain(const History& history, const model::Cluster& clu
                                const ir::Limits& limits) {
   Explanation explanation{configFor(history, cluster, options_)};
   const model::Config& config = explanation.config;
+  explanation.hasFinalizer = history.hasFinalizer;
   if (history.sightings.size() > 1) explanation.event = history.sightings[1].event;
   if (history.shape.containers.size() > model::mostContainers) {
     explanation.obstacle = "the pod has " + counted(history.shape.containers.size(), "container") +
@@ -211,7 +206,8 @@ Explanation Explainer::explain(const History& history, const model::Cluster& clu
 
   const Match& found = result->match;
   explanation.causes = causesOf(*result->machine->model(), history, found);
-  explanation.path = {found.steps};
+  explanation.path = {options_.needsSteps ? neededSteps(*result->machine->model(), found.steps)
+                                          : found.steps};
   explanation.states = found.states;
   explanation.cutoff = found.cutoff;
   explanation.reductions = result->reductions;
@@ -219,11 +215,7 @@ Explanation Explainer::explain(const History& history, const model::Cluster& clu
     explanation.verdict = Verdict::explained;
     return explanation;
   }
-  if (found.cutoff == ir::Cutoff::none && history.restartsAll) {
-    explanation.obstacle = "the pod has a RestartAllContainers rule, which the model lacks";
-  } else if (found.cutoff == ir::Cutoff::none) {
-    explanation.verdict = Verdict::rejected;
-  }
+  if (found.cutoff == ir::Cutoff::none) explanation.verdict = Verdict::rejected;
   addRejection(*result->machine, history, found, explanation);
   return explanation;
 }

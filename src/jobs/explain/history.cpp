@@ -31,7 +31,8 @@ void setPodFields(const kube::Event& event, Sighting& sighting) {
   sighting.api.status = status;
 }
 
-bool showsTheSame(const Sighting& before, const Sighting& now) {
+bool showsTheSame(Sighting before, const Sighting& now) {
+  before.api.status.observedGeneration = now.api.status.observedGeneration;
   return !now.flaw && ir::flatten(before.api) == ir::flatten(now.api) &&
          std::ranges::none_of(now.containers, [](const Identity& container) {
            return container.changed || container.shift != 0;
@@ -44,14 +45,51 @@ History::History(const kube::Event& first)
     : uid(first.uid),
       name(first.name),
       namespaceName(first.namespaceName),
-      shape(bridge::shapeOf(first)) {
-  for (const kube::Container* container : bridge::containersOf(first)) {
+      shape(bridge::shapeOf(first)),
+      edits_(first, shape) {
+  for (const kube::Container* container : bridge::containersOf(first))
     trails_.push_back({container->restartRules});
-    restartsAll = restartsAll ||
-                  std::ranges::any_of(container->restartRules, &kube::RestartRule::restartsAll);
-  }
   shape.finalizer = true;  // see setPodFields
-  sightings.emplace_back(shape.containers.size());
+  sightings.emplace_back(shape.containers.size()).api.placement = shape.placement;
+}
+
+/// They join the shape as if they had been foreseen.
+void History::addEphemeralContainers(const kube::Event& event) {
+  for (const kube::Container& added : event.ephemeralContainers) {
+    if (std::ranges::count(shape.containers, added.name, &ContainerShape::name) > 0) continue;
+    shape.containers.push_back({added.name, Role::ephemeral});
+    trails_.emplace_back();
+    for (Sighting& sighting : sightings) {
+      sighting.containers.emplace_back();
+      sighting.api.spec.containers.emplace_back();
+      sighting.api.status.containers.emplace_back();
+    }
+  }
+}
+
+Sighting History::settled() const {
+  Sighting last = sightings.back();
+  for (std::size_t i = 0; i < last.containers.size(); ++i) {
+    Identity& container = last.containers[i];
+    Count& restarts = last.api.status.containers[i].restarts;
+    restarts = restarts.value() - container.shift;
+    container.offset += std::exchange(container.shift, 0);
+    container.changed = false;
+  }
+  return last;
+}
+
+/// Each comes before whatever else the event shows, since the kubelet can be late to see it.
+void History::addEdits(const kube::Event& event) {
+  for (const Edits::Version& version : edits_.follow(event, shape)) {
+    Sighting edited = settled();
+    edited.event = edited.lastEvent = event.number;
+    edited.afterGap = false;
+    edited.api.placement = version.placement;
+    edited.api.spec = version.spec;
+    edited.api.status.observedGeneration = 0;
+    sightings.push_back(std::move(edited));
+  }
 }
 
 /// The model's counts are small. Only their steps matter, and whether they are 0.
@@ -76,9 +114,10 @@ void History::addContainer(std::size_t i, const kube::ContainerStatus& status, S
   sighting.containers[i].hasID = !status.containerID.empty();
   sighting.containers[i].showsStarted = status.started.has_value();
 
-  showsStartError = showsStartError || (entry.state.value() == Shown::blocked &&
-                                        status.state.reason != "CrashLoopBackOff" &&
-                                        status.state.reason != "RunContainerError");
+  showsStartError =
+      showsStartError ||
+      (entry.state.value() == Shown::blocked && status.state.reason != "CrashLoopBackOff" &&
+       status.state.reason != "RunContainerError" && status.state.reason != "PostStartHookError");
   const auto flaw = [&](const char* field, const std::string& why) {
     sighting.flaw = {status.name + "." + field, why};
   };
@@ -101,6 +140,12 @@ void History::addContainer(std::size_t i, const kube::ContainerStatus& status, S
 
 void History::add(const kube::Event& event) {
   hasDeadline = hasDeadline || event.activeDeadlineSeconds.has_value();
+  hasFinalizer = hasFinalizer || !event.finalizers.empty();
+  const kube::Condition* target = event.condition(bridge::disruptionType);
+  evictedThroughApi = evictedThroughApi || (target != nullptr && target->isTrue &&
+                                            target->reason == bridge::disruptedByEvictionApi);
+  addEphemeralContainers(event);
+  addEdits(event);
   Sighting sighting(shape.containers.size());
   sighting.event = sighting.lastEvent = event.number;
   // A pod is added again only after a relist, and a bare pod carries no sign of one.
@@ -108,9 +153,18 @@ void History::add(const kube::Event& event) {
                                         event.type != kube::EventType::deleted &&
                                         event.type != kube::EventType::untyped);
   setPodFields(event, sighting);
+  sighting.api.placement = edits_.now().placement;
+  sighting.api.spec = edits_.now().spec;
+  // The scheduler sets it too, and what changed in a gap is not known.
+  const bool kubelets = !sighting.foreignDisruption && event.startTime != 0 && !sighting.afterGap;
+  sighting.api.status.observedGeneration = kubelets ? edits_.observedGeneration(event) : 0;
+  shape.observedGeneration |= sighting.api.status.observedGeneration.value() != 0;
+  if (event.generation > 0 && event.observedGeneration > event.generation)
+    sighting.flaw = {"observedGeneration", "it is ahead of metadata.generation"};
 
   std::vector<std::string> ids(trails_.size());
-  for (const auto* statuses : {&event.initContainerStatuses, &event.containerStatuses}) {
+  for (const auto* statuses : {&event.initContainerStatuses, &event.containerStatuses,
+                               &event.ephemeralContainerStatuses}) {
     for (const kube::ContainerStatus& status : *statuses) {
       const auto found = std::ranges::find(shape.containers, status.name, &ContainerShape::name);
       if (found == shape.containers.end()) {
@@ -126,15 +180,9 @@ void History::add(const kube::Event& event) {
     sighting.containers[i].changed = std::exchange(trails_[i].containerID, ids[i]) != ids[i];
   }
 
-  // The last sighting is compared as it stands after its shift.
-  Sighting last = sightings.back();
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    Count& restarts = last.api.status.containers[i].restarts;
-    restarts = restarts.value() - last.containers[i].shift;
-  }
   const bool wasRemoved =
       std::exchange(removed_, removed_ || event.type == kube::EventType::deleted);
-  if (showsTheSame(last, sighting)) {
+  if (showsTheSame(settled(), sighting)) {
     sightings.back().lastEvent = event.number;
     if (sightings.back().event == 0) sightings.back().event = event.number;
     return;

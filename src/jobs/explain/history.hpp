@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "jobs/explain/edits.hpp"
 #include "kube/event.hpp"
 #include "model/state.hpp"
 
@@ -35,6 +36,7 @@ struct Sighting {
   bool afterGap = false;
   /// Another actor has set DisruptionTarget, so the kubelet's does not show.
   bool foreignDisruption = false;
+  /// Its observedGeneration is compared unless it is 0, and makes no sighting by itself.
   model::Api api;
   std::vector<Identity> containers;
   /// What no release can show, such as two exit codes for one run: the field, and why.
@@ -47,14 +49,16 @@ class History {
  public:
   explicit History(const kube::Event& first);
   void add(const kube::Event& event);
+  /// Those that changes of its spec need.
+  const std::set<model::Fault>& edits() const { return edits_.faults; }
 
   std::string uid;
   std::string name;
   std::string namespaceName;
   model::PodShape shape;
   bool hasDeadline = false;
-  /// It has a RestartAllContainers rule, which the model lacks.
-  bool restartsAll = false;
+  bool hasFinalizer = false;
+  bool evictedThroughApi = false;
   /// Some event shows that an image could not be had, or a container could not be made.
   bool showsStartError = false;
   std::uint64_t events = 0;
@@ -72,10 +76,15 @@ class History {
     std::map<std::string, int> exits;
   };
 
+  void addEphemeralContainers(const kube::Event& event);
+  /// The last sighting, as it stands after its shift.
+  Sighting settled() const;
+  void addEdits(const kube::Event& event);
   void addContainer(std::size_t i, const kube::ContainerStatus& status, Sighting& sighting);
   void addCount(std::size_t i, int restarts, Sighting& sighting);
 
   std::vector<Trail> trails_;
+  Edits edits_;
   bool removed_ = false;
 };
 

@@ -16,7 +16,9 @@ check::Reduced reducedFor(const model::Model& model, check::Recipe recipe) {
     const model::Api& api = model.before().api;
     system.goals.push_back(
         {"", ir::Goal::Kind::observed, api.present().id(), ir::flatten(api.status)});
-    system.goals.back().onAction.push_back(api.life.id());
+    std::vector<ir::NodeId>& watched = system.goals.back().onAction;
+    watched.insert(watched.end(), {api.life.id(), api.placement.id()});
+    std::ranges::copy(ir::flatten(api.spec.containers), std::back_inserter(watched));
   }
   // Every field is watched, and a hurried search is too small to pay for the thorough analysis.
   reduce::Reductions without{reduce::Reduction::blurredFields};
@@ -27,11 +29,17 @@ check::Reduced reducedFor(const model::Model& model, check::Recipe recipe) {
 /// "api.status.containers[app].exit" as "app.exit".
 std::string fieldName(std::string name) {
   if (name == "api.life") return "deletion";
-  name.erase(0, std::string_view("api.status.").size());
+  name.erase(0, name.starts_with("api.status.") ? name.find('.', 4) + 1 : 4);
   if (!name.starts_with("containers[")) return name;
   name.erase(name.rfind(']'), 1).erase(0, name.find('[') + 1);
   if (name.ends_with(".last")) return name + "State";
   return name.ends_with(".restarts") ? name.replace(name.size() - 1, 1, "Count") : name;
+}
+
+/// The stream shows it, so it is no guess.
+bool isInPlainSight(model::Fault fault) {
+  using enum model::Fault;
+  return fault == gracefulDelete || fault == evictionApi || fault == imageChange || fault == resize;
 }
 
 }  // namespace
@@ -96,7 +104,7 @@ Moves Machine::movesOf(bool faulty) const {
   for (std::uint32_t i = 0; i < system_.actions.size(); ++i) {
     const std::optional<model::Fault>& fault = model_->steps()[origins[i]].fault;
     // A stream ends where the pod is removed, so that step is never needed.
-    if ((fault && fault != model::Fault::gracefulDelete) != faulty ||
+    if ((fault && !isInPlainSight(*fault)) != faulty ||
         system_.actions[i].name == "client.remove-finalizer")
       continue;
     steps.push_back(origins[i]);
@@ -109,19 +117,27 @@ std::size_t Machine::variableOf(const ir::Term& term) const {
   return model_->system().expressions[term.id()].a;
 }
 
-std::vector<std::pair<std::size_t, ir::Value>> Machine::compared(const Sighting& sighting) const {
+std::vector<std::pair<std::size_t, ir::Value>> Machine::compared(const Sighting& sighting,
+                                                                 const model::Api& shown) const {
   const model::Api& api = model_->before().api;
   std::vector<ir::NodeId> skipped{api.status.hasStartTime.id(), api.status.unready.id()};
+  if (sighting.api.status.observedGeneration.value() == 0 || !model_->config().tracksGeneration())
+    skipped.push_back(api.status.observedGeneration.id());
   if (sighting.foreignDisruption) skipped.push_back(api.status.disruptionTarget.id());
   for (std::size_t i = 0; i < sighting.containers.size(); ++i) {
     skipped.push_back(api.status.containers[i].instance.id());
     if (!sighting.containers[i].showsStarted)
       skipped.push_back(api.status.containers[i].started.id());
   }
-  std::vector<std::pair<std::size_t, ir::Value>> fields{
-      {variableOf(api.life), sighting.api.life.id()}};
-  const std::vector<ir::NodeId> terms = ir::flatten(api.status);
-  const std::vector<ir::NodeId> values = ir::flatten(sighting.api.status);
+  std::vector<std::pair<std::size_t, ir::Value>> fields{{variableOf(api.life), shown.life.id()}};
+  const auto shownOf = [](const model::Api& object) {
+    std::vector<ir::NodeId> ids = ir::flatten(object.status);
+    ids.push_back(object.placement.id());
+    std::ranges::copy(ir::flatten(object.spec.containers), std::back_inserter(ids));
+    return ids;
+  };
+  const std::vector<ir::NodeId> terms = shownOf(api);
+  const std::vector<ir::NodeId> values = shownOf(shown);
   for (std::size_t i = 0; i < terms.size(); ++i) {
     if (std::ranges::count(skipped, terms[i]) == 0)
       fields.emplace_back(variableOf(ir::Term(terms[i])), values[i]);
@@ -142,7 +158,8 @@ void Machine::require(Pattern& pattern, std::size_t variable, ir::Value value) c
 
 Pattern Machine::patternOf(const Sighting& sighting) const {
   Pattern pattern{std::vector<Word>(words()), std::vector<Word>(words())};
-  for (const auto& [variable, value] : compared(sighting)) require(pattern, variable, value);
+  for (const auto& [variable, value] : compared(sighting, sighting.api))
+    require(pattern, variable, value);
   return pattern;
 }
 
@@ -225,15 +242,14 @@ model::Api Machine::apiOf(const Word* row) const {
 Difference Machine::neverShown(const Sighting& sighting, std::size_t variable) const {
   const std::string field = fieldName(model_->system().variables[variable].name);
   const std::vector<Difference> all = differences(sighting, model::Api(counters_.size()));
-  return {field, std::ranges::find(all, field, &Difference::field)->observed, "never that"};
+  const auto found = std::ranges::find(all, field, &Difference::field);
+  return {field, found == all.end() ? "that" : found->observed, "never that"};
 }
 
 std::vector<Difference> Machine::differences(const Sighting& sighting,
                                              const model::Api& api) const {
-  Sighting other = sighting;
-  other.api = api;
-  const auto observed = compared(sighting);
-  const auto modelled = compared(other);
+  const auto observed = compared(sighting, sighting.api);
+  const auto modelled = compared(sighting, api);
   std::vector<Difference> found;
   for (std::size_t i = 0; i < observed.size(); ++i) {
     if (observed[i] == modelled[i]) continue;

@@ -35,7 +35,7 @@ class Machine {
   const reduce::Reductions& reductions() const { return reductions_; }
   bool uses(reduce::Reduction reduction) const { return reductions_.contains(reduction); }
   const Moves& ordinary() const { return ordinary_; }
-  /// A graceful delete is not among them: it is no guess, since the stream shows it.
+  /// Those that the stream itself shows, such as a graceful delete, are not among them.
   const Moves& faults() const { return faults_; }
   std::size_t words() const { return layout_.words(); }
   std::vector<Word> initial() const { return layout_.pack(system_.initial()); }
@@ -75,7 +75,9 @@ class Machine {
  private:
   Machine(check::Reduced reduced, const std::shared_ptr<const model::Model>& model);
   std::size_t variableOf(const ir::Term& term) const;
-  std::vector<std::pair<std::size_t, ir::Value>> compared(const Sighting& sighting) const;
+  /// The variables that the sighting decides, with the values that they have in `shown`.
+  std::vector<std::pair<std::size_t, ir::Value>> compared(const Sighting& sighting,
+                                                          const model::Api& shown) const;
   Moves movesOf(bool faulty) const;
   void require(Pattern& pattern, std::size_t variable, ir::Value value) const;
 

@@ -50,7 +50,7 @@ class Matcher final : search::Guide {
     if (!shows || (next.afterGap &&
                    (guessing || kubelets.matches(row) || sameKubeletsPart(kubelets, parent, row))))
       return runsTooFarAhead(row, at) || sendsInVain(row, at, step) ? Way::astray : Way::stays;
-    if (at == furthest_) noteAlternative(parent, row, step);
+    if (at == furthest_ && !isUnaskedRequest(step, at)) noteAlternative(parent, row, step);
     return Way::astray;
   }
 
@@ -145,6 +145,13 @@ class Matcher final : search::Guide {
     return true;
   }
 
+  /// A client's request is no answer to what the kubelet could have shown.
+  bool isUnaskedRequest(std::uint32_t step, std::size_t at) const {
+    const std::string_view actor = machine_.model()->steps()[step].actor;
+    return (actor == model::actor::client || actor == model::actor::apiServer) &&
+           sightings_[at].api.life.value() == sightings_[at + 1].api.life.value();
+  }
+
   void noteAlternative(const Word* parent, const Word* row, std::uint32_t step) {
     if (alternatives_.size() == mostAlternatives) return;
     view_.assign(row, row + words_);
@@ -232,7 +239,8 @@ Match match(const Machine& machine, const std::vector<Sighting>& sightings, int 
     std::ptrdiff_t starts = 0;
     std::ptrdiff_t others = 0;
     for (const std::uint32_t step : found.steps) {
-      if (const std::optional<model::Fault> fault = machine.model()->steps()[step].fault)
+      const std::optional<model::Fault> fault = machine.model()->steps()[step].fault;
+      if (fault && fault != model::Fault::imageChange && fault != model::Fault::resize)
         ++(fault == model::Fault::failedStart ? starts : others);
     }
     const bool allStated = others == stated && starts <= failedStarts;
