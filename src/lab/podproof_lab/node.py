@@ -25,7 +25,7 @@ class Node:
         self._daemons = daemons
         self._gates = [f"--feature-gates={feature_gates}"] if feature_gates else []
         self._init_pid = 0
-        node_config.write()
+        node_config.write(self.version.minor)
         for folder in (KUBELET_DIR, layout.STATIC_PODS, layout.CONTROL):
             folder.mkdir()
         # Before 1.17 the kubelet finds only the first mount of each source.

@@ -5,12 +5,13 @@ import shutil
 
 from . import images, layout
 from .layout import LAB
+from .support import Json
 
 KUBELET = LAB / "kubelet.json"
 CONTAINERD = LAB / "containerd.toml"
 IMAGES = LAB / "images.tar"
 
-KUBELET_SETTINGS = {
+KUBELET_SETTINGS: Json = {
     "apiVersion": "kubelet.config.k8s.io/v1beta1",
     "kind": "KubeletConfiguration",
     "address": "127.0.0.1",
@@ -41,8 +42,13 @@ KUBELET_SETTINGS = {
 }
 
 
-def write() -> None:
-    KUBELET.write_text(json.dumps(KUBELET_SETTINGS))
+def kubelet_settings(minor: int) -> Json:
+    # The setting came with 1.31, and from 1.35 its default stops the kubelet on cgroup v1.
+    return KUBELET_SETTINGS | ({"failCgroupV1": False} if minor >= 31 else {})
+
+
+def write(minor: int) -> None:
+    KUBELET.write_text(json.dumps(kubelet_settings(minor)))
     addresses = {"type": "host-local", "subnet": layout.POD_SUBNET}
     plugin = {"type": "bridge", "bridge": "cni0", "ipam": addresses}
     (LAB / "net.d").mkdir()
