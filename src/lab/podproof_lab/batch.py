@@ -1,23 +1,28 @@
 """Runs cases side by side on the node, each as a pod of one namespace."""
 
 import contextlib
+import threading
 import time
 from collections.abc import Callable, Sequence
 
 from . import gates
-from .cases import Case, Event
+from .ballast import Ballast
+from .cases import FEATURE_ACTIONS, Case, Event
 from .cluster import Cluster
 from .control_plane import ApiError
+from .editor import Editor
 from .gates import Call, Fate
 from .pods import GATE, condition
 from .puppet import Puppet
 from .recording import Recording
 from .shape import Shape
-from .support import Json, LabError, in_parallel
+from .support import Json, LabError, in_parallel, poll
 
 # Pods are created over this time, and left alone for that long after their last event.
 STAGGER, AFTERMATH = 4, 8
 BROKEN_SECONDS = 4
+# Then one deferred resize finds room.
+BALLAST_SECONDS = 18
 
 
 def pod_name(index: int) -> str:
@@ -32,9 +37,22 @@ class Batch:
         # Until when a pod's calls of a kind are held, and those of which the next is to fail.
         self._held_until: dict[tuple[str, str], float] = {}
         self._failing: set[tuple[str, str, str]] = set()
-        self._began = time.monotonic()
+        self._began = 0.0
 
     def run(self) -> None:
+        ballast = Ballast(self._cluster)
+        if any(event.kind == "deferred" for case in self._cases for event in case.events):
+            ballast.add()
+        timer = threading.Timer(BALLAST_SECONDS, ballast.remove)
+        timer.start()
+        with ballast:
+            try:
+                self._play()
+            finally:
+                timer.cancel()
+
+    def _play(self) -> None:
+        self._began = time.monotonic()
         spec = {"terminationGracePeriodSeconds": 2}
         puppets = [
             Puppet(self.recording, pod_name(i), Shape.read(case.pod), spec, case.on_term)
@@ -98,10 +116,37 @@ class Batch:
         time.sleep(8)
 
     def _disturb(self, puppet: Puppet, event: Event) -> None:
+        # An event at 0 must not be lost on a pod that the watch has yet to show.
+        poll(lambda: puppet.name in self.recording.versions, 5, 0.01)
         # The pod may have gone, or the runtime may be down, by now.
         with contextlib.suppress(LabError):
-            if puppet.pod and not self._disturb_in_api(puppet, puppet.pod, event):
+            if puppet.pod and event.action in FEATURE_ACTIONS:
+                self._use_feature(puppet, puppet.pod, event)
+            elif puppet.pod and not self._disturb_in_api(puppet, puppet.pod, event):
                 self._disturb_on_node(puppet, event)
+
+    def _use_feature(self, puppet: Puppet, pod: Json, event: Event) -> None:
+        editor = Editor(puppet)
+        label = puppet.shape.label(event.container) or puppet.shape.containers[0].label
+        match event.action:
+            case "slow-hook":
+                puppet.set_hook(label, event.kind, seconds=event.value / 10)
+            case "fail-hook":
+                puppet.set_hook(label, event.kind, code=event.value)
+            case "add-ephemeral":
+                editor.add_ephemeral(label)
+            case "change-image":
+                editor.change_image(label, event.value, event.kind == "missing")
+            case "resize":
+                # A pod that is too large before it is admitted would be rejected.
+                if not event.kind or "startTime" in pod["status"]:
+                    editor.resize(label, event.value, event.kind)
+            case "evict-through-api":
+                editor.evict()
+            case "remove-scheduling-gate":
+                editor.remove_scheduling_gate()
+            case "bind":
+                editor.bind()
 
     def _disturb_in_api(self, puppet: Puppet, pod: Json, event: Event) -> bool:
         match event.action:

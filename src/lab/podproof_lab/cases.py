@@ -38,7 +38,24 @@ NODE_ACTIONS: dict[str, tuple[float, tuple[str, ...]]] = {
     "partition": (1, ("api-outage",)),
     "read-pods": (1, ("pods-reader",)),
 }
-HELD_CALLS = (*sorted(gates.WORKER_CALLS), gates.REMOVE, gates.WATCH, gates.GET, gates.PATCH)
+# What `feature_cases` adds, with the faults that `explain` cannot read from the stream.
+FEATURE_ACTIONS: dict[str, tuple[str, ...]] = {
+    "slow-hook": (),
+    "fail-hook": (),
+    "add-ephemeral": (),
+    "change-image": (),
+    "resize": (),
+    "evict-through-api": ("eviction-api",),
+    "remove-scheduling-gate": (),
+    "bind": (),
+}
+# The keys of a container, and of a pod, that came with version 2 of a case.
+FEATURE_KEYS = (*gates.HOOKS, "restartAllOn", "resizePolicy", "placement")
+# A seed's cases depend on the order.
+HELD_CALLS = (
+    *(gates.CREATE, gates.RUN_SANDBOX, gates.START, gates.STOP, gates.STOP_SANDBOX),
+    *(gates.REMOVE, gates.WATCH, gates.GET, gates.PATCH),
+)
 
 
 @dataclass(frozen=True)
@@ -47,10 +64,19 @@ class Event:
     at: float
     action: str
     container: str = ""
-    # A kind of call or of probe.
+    # A kind of call, of probe or of hook, or what is wrong with an image or a size.
     kind: str = ""
-    # An exit code, whether a probe passes, or tenths of a second.
+    # An exit code, whether a probe passes or a hook fails, tenths of a second, an image or a size.
     value: int = 0
+
+    def faults(self) -> tuple[str, ...]:
+        if (self.action, self.kind) == ("slow-hook", gates.PRE_STOP):
+            return ("grace-expiry", "hung-hook")
+        if (self.action, self.kind) == ("change-image", "missing"):
+            return ("failed-start",)
+        if self.action in FEATURE_ACTIONS:
+            return FEATURE_ACTIONS[self.action]
+        return (POD_ACTIONS | NODE_ACTIONS)[self.action][1]
 
 
 @dataclass(frozen=True)
@@ -61,17 +87,32 @@ class Case:
     events: tuple[Event, ...]
     # These befall all pods on the node.
     node_events: tuple[Event, ...]
+    feature_gates: tuple[str, ...] = ()
 
     def faults(self) -> list[str]:
-        table = POD_ACTIONS | NODE_ACTIONS
-        return sorted({f for e in self.events + self.node_events for f in table[e.action][1]})
+        return sorted({f for event in self.events + self.node_events for f in event.faults()})
+
+    def must_start(self) -> bool:
+        """Whether nothing that befalls the pod itself keeps its containers from starting."""
+        return "placement" not in self.pod and not any(event.faults() for event in self.events)
+
+    def _version(self) -> int:
+        """The lowest that can say it all."""
+        parts = [self.pod, *self.pod["containers"]]
+        is_new = (
+            self.feature_gates
+            or any(event.action in FEATURE_ACTIONS for event in self.events)
+            or any(part.keys() & FEATURE_KEYS or part.get("role") == "ephemeral" for part in parts)
+        )
+        return 2 if is_new else 1
 
     def size(self) -> int:
         return len(json.dumps(self.to_json()))
 
     def to_json(self) -> Json:
         return {
-            "podproofCase": 1,
+            "podproofCase": self._version(),
+            **({"featureGates": list(self.feature_gates)} if self.feature_gates else {}),
             "pod": self.pod,
             "onTerm": self.on_term,
             "events": [asdict(event) for event in self.events + self.node_events],
@@ -134,19 +175,25 @@ def random_batch(seed: int, number: int, size: int, minor: int) -> list[Case]:
 
 
 def simpler(case: Case) -> Iterator[Case]:
-    """Each lacks one event, container or probe."""
+    """Each lacks one event, container, probe, hook or rule."""
     for index in range(len(case.node_events)):
         yield replace(case, node_events=case.node_events[:index] + case.node_events[index + 1 :])
     for index in range(len(case.events)):
         yield replace(case, events=case.events[:index] + case.events[index + 1 :])
+    if "placement" in case.pod:
+        pod = {key: value for key, value in case.pod.items() if key != "placement"}
+        events = tuple(e for e in case.events if e.action not in ("bind", "remove-scheduling-gate"))
+        yield replace(case, pod=pod, events=events)
     containers = case.pod["containers"]
     for each in containers:
         name, others = each["name"], [c for c in containers if c is not each]
         if any(c["role"] == "app" for c in others):
             events = tuple(e for e in case.events if e.container != name)
             on_term = {key: code for key, code in case.on_term.items() if key != name}
-            yield Case(case.pod | {"containers": others}, on_term, events, case.node_events)
-        for kind in each.keys() & set(PROBE_KINDS):
+            yield replace(
+                case, pod=case.pod | {"containers": others}, on_term=on_term, events=events
+            )
+        for kind in (key for key in each if key not in ("name", "role")):
             bare = {key: value for key, value in each.items() if key != kind}
             pod = case.pod | {"containers": [bare if c is each else c for c in containers]}
             events = tuple(e for e in case.events if (e.container, e.kind) != (name, kind))

@@ -1,6 +1,6 @@
 """The control plane, the node, and the proxies between them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from .api_proxy import ApiProxy
 from .control_plane import ControlPlane
@@ -15,7 +15,7 @@ from .support import Json, background, say
 
 
 class Cluster:
-    def __init__(self, feature_gates: str = "") -> None:
+    def __init__(self, feature_gates: Sequence[str] = ()) -> None:
         """Returns when the node is Ready."""
         self.daemons = Daemons()
         self.gates = Gates()
@@ -56,3 +56,7 @@ class Cluster:
 
     def allocatable_cpu(self) -> str:
         return str(self.api("GET", f"/api/v1/nodes/{NODE}")["status"]["allocatable"]["cpu"])
+
+    def allocatable_millicpu(self) -> int:
+        cpu = self.allocatable_cpu()
+        return int(cpu[:-1]) if cpu.endswith("m") else 1000 * int(cpu)

@@ -6,9 +6,10 @@ import json
 import secrets
 import ssl
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from . import feature_gates
 from .daemons import Daemons, Version
 from .layout import API_PORT, BIN, LAB, NODE, NODE_GRACE_SECONDS, NODE_IP
 from .support import Json, LabError, say, sh
@@ -58,11 +59,11 @@ def write_kubeconfig(name: str, cluster: Json, user: Json) -> Path:
 
 
 class ControlPlane:
-    def __init__(self, daemons: Daemons, feature_gates: str = "") -> None:
+    def __init__(self, daemons: Daemons, gates: Sequence[str] = ()) -> None:
         self.daemons = daemons
         self.version = Version.of("kube-apiserver")
         self.tokens = {user: secrets.token_hex(16) for user in USERS}
-        self._gates = [f"--feature-gates={feature_gates}"] if feature_gates else []
+        self._gates = feature_gates.option(gates)
         PKI.mkdir()
         issue_certificate("ca")
         issue_certificate("server", "subjectAltName=IP:127.0.0.1")
@@ -89,6 +90,8 @@ class ControlPlane:
         self.start_api_server()
 
     def start_api_server(self) -> None:
+        # The second would keep from the kubelet a resize that can never fit.
+        unwanted = ["ServiceAccount", *["PodResizeValidator"] * (self.version.minor >= 36)]
         flags = [
             "--etcd-servers=http://127.0.0.1:2379",
             f"--cert-dir={PKI}",
@@ -101,7 +104,7 @@ class ControlPlane:
             "--service-cluster-ip-range=10.96.0.0/24",
             f"--token-auth-file={LAB}/tokens.csv",
             "--authorization-mode=AlwaysAllow",
-            "--disable-admission-plugins=ServiceAccount",
+            "--disable-admission-plugins=" + ",".join(unwanted),
             "--watch-cache=false",  # so that a watch can resume across a restart
             f"--audit-policy-file={LAB}/audit-policy.json",
             f"--audit-log-path={AUDIT_LOG}",
@@ -141,7 +144,7 @@ class ControlPlane:
             f"--node-monitor-grace-period={NODE_GRACE_SECONDS}s",
             "--v=2",
         ]
-        self.daemons.start("controller", [BIN / "kube-controller-manager", *flags])
+        self.daemons.start("controller", [BIN / "kube-controller-manager", *flags, *self._gates])
 
     def stop_controller(self) -> None:
         self.daemons.kill("controller")

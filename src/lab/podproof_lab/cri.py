@@ -11,6 +11,7 @@ from google.protobuf import empty_pb2, unknown_fields, wrappers_pb2
 from .layout import RUNTIME_SOCKET
 
 CHANNEL_OPTIONS = [("grpc.default_authority", "localhost"), ("grpc.max_receive_message_length", -1)]
+LONGEST_CALL = 24 * 3600
 
 
 def _field(message: bytes, *path: int) -> Any:
@@ -41,7 +42,8 @@ class Runtime:
 
     def forward(self, method: str, request: bytes, caller: Any) -> bytes:
         """Raises grpc.RpcError or grpc.FutureCancelledError. The call ends if the caller's does."""
-        timeout = min(caller.time_remaining(), 600)
+        # A hook's call has no deadline.
+        timeout = min(caller.time_remaining(), LONGEST_CALL)
         reply = self._channel.unary_unary(method).future(request, timeout=timeout)
         caller.add_callback(reply.cancel)
         return bytes(reply.result())

@@ -6,7 +6,7 @@ from typing import Any
 
 import grpc
 
-from . import cri, gates
+from . import cri, gates, images
 from .gates import Call, Fate, Gates
 from .layout import RUNTIME_PROXY_SOCKET
 from .truth import Instance, Truth
@@ -38,6 +38,8 @@ class CriProxy(grpc.GenericRpcHandler):  # type: ignore[misc]
 
     def _handle(self, method: str, request: bytes, context: Any) -> bytes:
         kind = method.rpartition("/")[2]
+        if kind == gates.EXEC:
+            kind = next((hook for hook in gates.HOOKS if f".{hook}".encode() in request), kind)
         subject = self._subject(kind, request)
         if subject:
             call = Call(kind, subject.namespace, subject.pod, subject.container)
@@ -47,6 +49,8 @@ class CriProxy(grpc.GenericRpcHandler):  # type: ignore[misc]
         with self._gates.admit(call, context.is_active) as fate:
             if fate is not Fate.PASS:
                 context.abort(grpc.StatusCode.UNKNOWN, "failed by podproof-lab")
+            if subject:
+                self._note_request(kind, subject)
             try:
                 reply = self._runtime.forward(method, request, context)
             except (grpc.RpcError, grpc.FutureCancelledError) as error:
@@ -56,8 +60,26 @@ class CriProxy(grpc.GenericRpcHandler):  # type: ignore[misc]
                 if subject:
                     self._truth.note("error", subject, method=kind, code=code.name)
                 context.abort(code, "" if cancelled else failed.details())
-            if subject and kind in (gates.RUN_SANDBOX, gates.CREATE):
-                self._truth.add(replace(subject, id=cri.text(reply, 1)))
-            elif subject and kind == gates.REMOVE:
-                self._truth.note("remove", subject)
+            if subject:
+                self._note_reply(kind, subject, request, reply)
         return reply
+
+    def _note_request(self, kind: str, subject: Instance) -> None:
+        if kind in gates.HOOKS:
+            self._truth.note("hook-begin", subject, hook=kind)
+        elif kind == gates.STOP:
+            self._truth.note("stop", subject)
+
+    def _note_reply(self, kind: str, subject: Instance, request: bytes, reply: bytes) -> None:
+        if kind == gates.RUN_SANDBOX:
+            self._truth.add(replace(subject, id=cri.text(reply, 1)))
+        elif kind == gates.CREATE:
+            image = images.tag_of(cri.text(request, 2, 2, 1))
+            shares = cri.number(request, 2, 15, 1, 3)
+            self._truth.add(replace(subject, id=cri.text(reply, 1)), image=image, cpuShares=shares)
+        elif kind == gates.REMOVE:
+            self._truth.note("remove", subject)
+        elif kind == gates.RESIZE:
+            self._truth.note("resize", subject, cpuShares=cri.number(request, 2, 3))
+        elif kind in gates.HOOKS:
+            self._truth.note("hook-end", subject, hook=kind, exitCode=cri.number(reply, 3))

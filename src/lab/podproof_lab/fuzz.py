@@ -1,10 +1,10 @@
 """Passes each pod's stream to `explain`, and shrinks what it rejects. Runs in the isolation."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from . import checker, gates
+from . import checker, feature_gates, gates
 from .batch import Batch, pod_name
 from .cases import Case, simpler
 from .cluster import Cluster
@@ -31,6 +31,7 @@ class Fuzzer:
     cluster: Cluster
     release: str
     seconds_per_pod: int
+    gates: list[str]
 
     def run(self, stem: str, cases: list[Case]) -> list[Outcome]:
         batch = Batch(self.cluster, reserve_name(self.cluster, stem), cases)
@@ -38,7 +39,7 @@ class Fuzzer:
         actions = batch.recording.actions()
         # A pod to which nothing happens is always explained.
         self.cluster.daemons.check()
-        undisturbed = any(not replace(case, node_events=()).faults() for case in cases)
+        undisturbed = any(case.must_start() for case in cases)
         if undisturbed and not any(action["action"] == "container-start" for action in actions):
             raise LabError(
                 f"the node started no container; see {batch.recording.save().name} and --logs"
@@ -50,16 +51,17 @@ class Fuzzer:
         return [self._explain(case, stream, pod_name(i), faults[i]) for i, case in enumerate(cases)]
 
     def _explain(self, case: Case, stream: Path, pod: str, faults: list[str]) -> Outcome:
-        options = ["--kubelet", self.release, "--control-plane", self._control_plane()]
-        options += ["--pod", pod, "--faults", ",".join(faults) or "none"]
+        options = [*self.release_options(), "--pod", pod, "--faults", ",".join(faults) or "none"]
         report = checker.ask(
             checker.INSIDE, "explain", stream, *options, "--time", self.seconds_per_pod
         )
         return Outcome(case, stream, pod, faults, report["pods"][0])
 
-    def _control_plane(self) -> str:
+    def release_options(self) -> list[str]:
         version = self.cluster.control_plane.version
-        return self.release if version == self.cluster.version else version.text
+        plane = self.release if version == self.cluster.version else version.text
+        releases = ["--kubelet", self.release, "--control-plane", plane]
+        return releases + feature_gates.option(self.gates)
 
     def shrink(self, rejected: Outcome, rounds: int) -> Outcome:
         """Each round runs the cases that are one step simpler, and keeps the smallest rejected."""

@@ -17,9 +17,12 @@ LIST_SANDBOXES = "ListPodSandbox"
 RUN_SANDBOX, STOP_SANDBOX = "RunPodSandbox", "StopPodSandbox"
 CREATE, START = "CreateContainer", "StartContainer"
 STOP, REMOVE = "StopContainer", "RemoveContainer"
+RESIZE, EXEC = "UpdateContainerResources", "ExecSync"
+# An ExecSync that runs a puppet's hook.
+POST_START, PRE_STOP = HOOKS = ("postStart", "preStop")
 WRITER_CALLS = frozenset({GET, PATCH, DELETE})
 API_CALLS = WRITER_CALLS | {HEARTBEAT, OTHER_REQUEST}
-WORKER_CALLS = frozenset({RUN_SANDBOX, STOP_SANDBOX, CREATE, START, STOP})
+WORKER_CALLS = frozenset({RUN_SANDBOX, STOP_SANDBOX, CREATE, START, STOP, RESIZE, *HOOKS})
 PROBES = frozenset({"startup", "readiness", "liveness"})
 
 
@@ -95,9 +98,9 @@ class Gates:
         with self._changed:
             return [call for call in self._held if call.fate is None and match(call)]
 
-    def release(self, call: Call, fate: Fate = Fate.PASS) -> None:
-        """Returns when the call has been performed."""
+    def release(self, call: Call, fate: Fate = Fate.PASS, patience: float = 30) -> None:
+        """Returns when the call has been performed, or after the patience."""
         with self._changed:
             call.fate = call.fate or fate
             self._changed.notify_all()
-        call.done.wait(30)
+        call.done.wait(patience)

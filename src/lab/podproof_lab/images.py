@@ -1,5 +1,6 @@
-"""The workload and sandbox images, both a single layer with busybox."""
+"""The workload and sandbox images, each a single layer with busybox."""
 
+import functools
 import hashlib
 import io
 import json
@@ -8,7 +9,7 @@ import shutil
 import tarfile
 from pathlib import Path
 
-from .layout import IMAGE, PAUSE_IMAGE
+from .layout import IMAGES, PAUSE_IMAGE
 
 APPLETS = ("sh", "sleep", "httpd", "false", "cat", "rm", "touch")
 ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
@@ -21,6 +22,7 @@ def _add(tar: tarfile.TarFile, name: str, data: bytes, kind: bytes = tarfile.REG
     tar.addfile(info, io.BytesIO(data))
 
 
+@functools.cache
 def _layer() -> bytes:
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as tar:
@@ -31,18 +33,34 @@ def _layer() -> bytes:
     return buffer.getvalue()
 
 
+@functools.cache
+def _config(tag: str) -> bytes:
+    machine = os.uname().machine
+    command = ["sleep", "999999"] if tag == PAUSE_IMAGE else ["sh"]
+    config = {
+        "architecture": ARCHITECTURES.get(machine, machine),
+        "os": "linux",
+        # The label gives each an id of its own.
+        "config": {"Env": ["PATH=/bin"], "Entrypoint": command, "Labels": {"tag": tag}},
+        "rootfs": {"type": "layers", "diff_ids": [_digest(_layer())]},
+    }
+    return json.dumps(config).encode()
+
+
+def _digest(data: bytes) -> str:
+    return "sha256:" + hashlib.sha256(data).hexdigest()
+
+
+def tag_of(reference: str) -> str:
+    """The kubelet names an image to the runtime by its id."""
+    return next((tag for tag in IMAGES if _digest(_config(tag)) == reference), reference)
+
+
 def write_archive(path: Path) -> None:
-    layer, machine, manifest = _layer(), os.uname().machine, []
+    manifest = []
     with tarfile.open(path, "w") as tar:
-        _add(tar, "layer.tar", layer)
-        for index, (tag, command) in enumerate({IMAGE: "sh", PAUSE_IMAGE: "sleep 999999"}.items()):
-            digest = "sha256:" + hashlib.sha256(layer).hexdigest()
-            config = {
-                "architecture": ARCHITECTURES.get(machine, machine),
-                "os": "linux",
-                "config": {"Env": ["PATH=/bin"], "Entrypoint": command.split()},
-                "rootfs": {"type": "layers", "diff_ids": [digest]},
-            }
-            _add(tar, f"{index}.json", json.dumps(config).encode())
+        _add(tar, "layer.tar", _layer())
+        for index, tag in enumerate((*IMAGES, PAUSE_IMAGE)):
+            _add(tar, f"{index}.json", _config(tag))
             manifest.append({"Config": f"{index}.json", "RepoTags": [tag], "Layers": ["layer.tar"]})
         _add(tar, "manifest.json", json.dumps(manifest).encode())

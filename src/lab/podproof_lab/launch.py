@@ -33,7 +33,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         default=Path("/usr/lib/cni"),
         help="the CNI plugins (default: %(default)s)",
     )
-    add("--feature-gates", metavar="G=BOOL,..", default="", help="for the kubelet and API server")
+    add(
+        "--feature-gates", metavar="G=BOOL,..", default="", help="for the kubelet and control plane"
+    )
     add("--json", action="store_true", help="print the report as JSON")
 
 

@@ -24,6 +24,9 @@ API_PORT = 6443
 API_PROXY_PORT = 6444
 PROBE_PORT = 6445
 KUBELET_PORT = 10255
-IMAGE = "localhost/busybox:1"
+# The model's three variants of an image.
+IMAGES = ("localhost/busybox:1", "localhost/busybox:2", "localhost/busybox:3")
+IMAGE = IMAGES[0]
+MISSING_IMAGE = "localhost/missing:1"
 PAUSE_IMAGE = "localhost/pause:1"
 NODE_GRACE_SECONDS = 12

@@ -63,8 +63,8 @@ class Lockstep:
         calls = poll(lambda: self.waiting(kinds, container), timeout, 0.01)
         return calls[0] if calls else None
 
-    def release(self, call: Call, fate: Fate = Fate.PASS) -> None:
-        self._gates.release(call, fate)
+    def release(self, call: Call, fate: Fate = Fate.PASS, patience: float = 30) -> None:
+        self._gates.release(call, fate, patience)
 
     def called_since(self, moment: float, kinds: Collection[str]) -> bool:
         return any(call.arrived > moment and call.kind in kinds for call in list(self.calls))

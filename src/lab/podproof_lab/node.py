@@ -5,8 +5,9 @@ import shutil
 import signal
 import sys
 import urllib.request
+from collections.abc import Sequence
 
-from . import cri, layout, mounts, node_config
+from . import cri, feature_gates, layout, mounts, node_config
 from .control_plane import write_kubeconfig
 from .daemons import Daemons, Version
 from .layout import BIN, KUBELET_DIR, KUBELET_DIR_MIB, LAB, RUNTIME_SOCKET
@@ -18,12 +19,12 @@ BALLAST = KUBELET_DIR / "ballast"
 
 
 class Node:
-    def __init__(self, daemons: Daemons, feature_gates: str) -> None:
+    def __init__(self, daemons: Daemons, gates: Sequence[str]) -> None:
         self.version = Version.of("kubelet")
         self.truth = Truth()
         self.runtime = cri.Runtime()
         self._daemons = daemons
-        self._gates = [f"--feature-gates={feature_gates}"] if feature_gates else []
+        self._gates = feature_gates.option(gates)
         self._init_pid = 0
         node_config.write(self.version.minor)
         for folder in (KUBELET_DIR, layout.STATIC_PODS, layout.CONTROL):

@@ -1,12 +1,12 @@
-"""A real pod of a given shape, whose containers and probes do what the lab says."""
+"""A real pod of a given shape, whose containers, probes and hooks do what the lab says."""
 
 import json
 import os
 from collections.abc import Collection
 
-from .bridge import TERMINATED, exit_codes
-from .layout import NODE, PROBE_PORT, STATIC_PODS
-from .pods import GATE, container
+from . import manifests
+from .bridge import TERMINATED
+from .layout import NODE, STATIC_PODS
 from .recording import SCRATCH, Recording
 from .shape import Container, Shape
 from .support import Json, poll
@@ -41,20 +41,20 @@ class Puppet:
         self._folder.mkdir()
         self._file = STATIC_PODS / f"{recording.name}-{name}.json"
         self._pipes: dict[str, int] = {}
+        self._hooks: dict[tuple[str, str], dict[str, float]] = {}
         self._touches = 0
         for each in shape.containers:
             usual = 0 if each.can_succeed else TERMINATED
             self._prepare(each, (on_term or {}).get(each.label, usual))
-        specs = [(each.role, self._spec(each)) for each in shape.containers]
-        gates = {"readinessGates": [{"conditionType": GATE}]} if shape.readiness_gate else {}
+        specs = [(each.role, self.container_spec(each.label)) for each in shape.containers]
         self.manifest = recording.manifest(
             name,
             shape.policy,
             *(c for role, c in specs if role == "app"),
-            init=[c for role, c in specs if role != "app"],
+            init=[c for role, c in specs if role in ("init", "sidecar")],
             finalizers=[FINALIZER] if shape.finalizer and not shape.static else [],
             volumes=[SCRATCH],
-            spec=spec | gates,
+            spec=spec | manifests.pod_fields(shape),
         )
 
     def _prepare(self, each: Container, on_term: int) -> None:
@@ -67,31 +67,12 @@ class Puppet:
         self._pipes[each.label] = os.open(self._folder / f"{each.label}.exit", os.O_RDWR)
         for kind, answers in each.probes.items():
             self.answer(each.label, kind, "ok" if "ok" in answers else answers[0])
+        for kind in each.hooks:
+            self.set_hook(each.label, kind)
 
-    def _spec(self, each: Container) -> Json:
-        spec = container("", each.label, command=[f"/ctl/{self.name}/{each.label}.sh"])
-        spec["volumeMounts"].append({"name": "scratch", "mountPath": "/scratch"})
-        spec["resources"] = {"requests": {"cpu": "1m"}}  # so that it can be preempted
-        if policy := "Always" if each.role == "sidecar" else each.policy:
-            spec["restartPolicy"] = policy
-        if each.restart_on:
-            codes = [code for name in each.restart_on for code in exit_codes()[name]]
-            rule = {"action": "Restart", "exitCodes": {"operator": "In", "values": codes}}
-            spec.setdefault("restartPolicy", self.shape.policy)
-            spec["restartPolicyRules"] = [rule]
-        for kind in each.probes if each.role != "init" else ():
-            target = {
-                "host": "127.0.0.1",
-                "port": PROBE_PORT,
-                "path": self._probe(each.label, kind),
-            }
-            # The long timeout lets a probe be held until its answer is due.
-            timing = {"periodSeconds": 1, "timeoutSeconds": 600, "failureThreshold": 1}
-            spec[kind + "Probe"] = {"httpGet": target, **timing}
-        return spec
-
-    def _probe(self, label: str, kind: str) -> str:
-        return f"/{self.recording.name}/{self.name}/{label}/{kind}"
+    def container_spec(self, label: str) -> Json:
+        each = self.shape.container(label)
+        return manifests.container_spec(self.recording.name, self.name, self.shape, each)
 
     @property
     def pod(self) -> Json | None:
@@ -123,7 +104,16 @@ class Puppet:
         (self._folder / f"{label}.sh").chmod(0o755 if startable else 0o644)
 
     def answer(self, label: str, kind: str, answer: str) -> None:
-        self._cluster.probes.answers[self._probe(label, kind)] = answer
+        path = manifests.probe_path(self.recording.name, self.name, label, kind)
+        self._cluster.probes.answers[path] = answer
+
+    def set_hook(self, label: str, kind: str, **behaviour: float) -> None:
+        """From its next run on, the hook takes `seconds` and exits with `code`."""
+        hook = self._hooks.setdefault((label, kind), {"seconds": 0, "code": 0})
+        hook |= behaviour
+        draft = self._folder / f"{label}.{kind}.new"
+        draft.write_text("sleep {seconds}\nexit {code}\n".format(**hook))
+        draft.rename(self._folder / f"{label}.{kind}")
 
     def touch(self) -> None:
         """Gives the kubelet a reason to sync the pod."""
@@ -139,11 +129,6 @@ class Puppet:
         status = {"conditions": [{"type": kind, "status": str(value)}]}
         self.recording.patch(self.name, {"status": status}, "/status")
 
-    def fail_as_pod_gc_does(self) -> None:
-        target = {"type": "DisruptionTarget", "status": "True", "reason": "DeletionByPodGC"}
-        status = {"phase": "Failed", "conditions": [target]}
-        self.recording.patch(self.name, {"status": status}, "/status")
-
     def pass_deadline(self) -> None:
         self.recording.patch(self.name, {"spec": {"activeDeadlineSeconds": 1}})
 
@@ -152,7 +137,7 @@ class Puppet:
         self.set_finalizer(False)
         self.recording.delete(self.name, 0)
         metadata = {"name": self.name}
-        spec = self.manifest["spec"] | {"nodeName": "elsewhere"}
+        spec = self.manifest["spec"] | {"nodeName": "elsewhere", "schedulingGates": None}
         self.recording.create(self.manifest | {"metadata": metadata, "spec": spec})
 
     def remove_manifest(self) -> None:

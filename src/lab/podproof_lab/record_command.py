@@ -5,7 +5,7 @@ import fnmatch
 import json
 import time
 
-from . import checker, launch
+from . import checker, feature_gates, launch
 from .layout import OUT
 from .scenarios import SCENARIOS, Scene
 from .support import FINE, UNUSABLE, Json, LabError, in_parallel, say, show
@@ -49,12 +49,13 @@ def run(options: argparse.Namespace) -> int:
         show(json.dumps({"version": 1, "scenarios": listed}) if options.json else "\n".join(listed))
         return FINE
     wanted = _named(options.scenarios)
+    gates = feature_gates.merged(options.feature_gates)
 
     def inside() -> int:
         # Only now is it known that gRPC is installed.
         from .cluster import Cluster
 
-        cluster = Cluster(options.feature_gates)
+        cluster = Cluster(gates)
         names = [name for name in wanted if cluster.version.minor >= SCENARIOS[name].since]
         if taken := [
             name for name in names if (OUT / cluster.version.text / f"{name}.jsonl").exists()

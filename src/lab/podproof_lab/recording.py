@@ -105,6 +105,11 @@ class Recording:
         version = pod["metadata"]["resourceVersion"]
         self.note("patch" + subresource, time=sent, pod=name, patch=patch, resourceVersion=version)
 
+    def post(self, name: str, subresource: str, body: Json) -> None:
+        self.note("post/" + subresource, pod=name)
+        path = f"{self.path}/{name}/{subresource}"
+        self.cluster.api("POST", path, body | {"metadata": {"name": name}})
+
     def overfill(self, name: str, uid: str) -> bool:
         """Whether the pod's scratch volume exists, and is now over its limit."""
         volume = KUBELET_DIR / "pods" / uid / "volumes/kubernetes.io~empty-dir/scratch"

@@ -5,7 +5,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from . import checker, launch, schedule, trace
+from . import checker, feature_gates, launch, schedule, trace
 from .judge import Judge
 from .schedule import Entry
 from .support import FINE, FOUND, INCONCLUSIVE, Json, show
@@ -34,7 +34,8 @@ def run(options: argparse.Namespace) -> int:
     program = checker.locate()
     wanted = trace.read(program, options.trace)
     entries = schedule.derive(wanted)
-    report = _plan(program, wanted, entries)
+    gates = feature_gates.merged(*wanted.config.get("featureGates", []), options.feature_gates)
+    report = _plan(program, wanted, entries) | {"featureGates": gates}
     if options.plan:
         _print(options, report, _plan_text(report))
         return FINE
@@ -44,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
         from .cluster import Cluster
         from .reproduce import Reproduction
 
-        cluster = Cluster(options.feature_gates)
+        cluster = Cluster(gates)
         reproduction = Reproduction(cluster, wanted, entries, options.patience)
         tries = [reproduction.attempt(number + 1) for number in range(options.tries)]
         for each in tries:
@@ -99,6 +100,8 @@ def _plan_text(report: Json) -> list[str]:
             lines.append(f"         CANNOT BE FORCED: {step['cannotForce']}")
         else:
             lines.append(f"         {', '.join(step['moves']) or 'left to the kubelet'}{held}")
+    if report["featureGates"]:
+        lines.append(f"The binaries get the feature gates {', '.join(report['featureGates'])}.")
     if report["set"]:
         lines.append(f"The trace sets {', '.join(report['set'])}; the binaries are as they are.")
     if not report["observable"]:

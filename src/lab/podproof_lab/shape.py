@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from .gates import HOOKS
 from .support import Json
 
 PROBE_KINDS = ("startup", "readiness", "liveness")
@@ -19,6 +20,9 @@ class Container:
     restart_on: list[str] = field(default_factory=list)
     # For each kind of probe that it has, the answers that it can give.
     probes: dict[str, list[str]] = field(default_factory=dict)
+    restart_all_on: list[str] = field(default_factory=list)
+    hooks: list[str] = field(default_factory=list)
+    resize_restarts: bool = False
 
 
 @dataclass
@@ -28,6 +32,7 @@ class Shape:
     readiness_gate: bool = False
     finalizer: bool = False
     static: bool = False
+    placement: str = "bound"
 
     @staticmethod
     def read(pod: Json) -> "Shape":
@@ -44,11 +49,20 @@ class Shape:
                 c.get("canSucceed", True),
                 c.get("restartOn", []),
                 {kind: c[kind] for kind in PROBE_KINDS if c.get(kind)},
+                c.get("restartAllOn", []),
+                [kind for kind in HOOKS if c.get(kind)],
+                c.get("resizePolicy") == "RestartContainer",
             )
             for index, c in enumerate(pod["containers"])
         ]
-        flags = (pod.get(key, False) for key in ("readinessGate", "finalizer", "static"))
-        return Shape(pod["restartPolicy"], containers, *flags)
+        gate, finalizer, static = (
+            pod.get(key, False) for key in ("readinessGate", "finalizer", "static")
+        )
+        placement = "bound" if static else pod.get("placement", "bound")
+        return Shape(pod["restartPolicy"], containers, gate, finalizer, static, placement)
+
+    def container(self, label: str) -> Container:
+        return next(c for c in self.containers if c.label == label)
 
     def label(self, name: str) -> str:
         return next((c.label for c in self.containers if c.name == name), "")

@@ -30,9 +30,9 @@ class Truth:
         self._ended: set[str] = set()
         self._events: list[tuple[str, str, Instance | str, Json]] = []
 
-    def add(self, instance: Instance) -> None:
+    def add(self, instance: Instance, **details: object) -> None:
         self.instances[instance.id] = instance
-        self.note("create", instance)
+        self.note("create", instance, **details)
 
     def note(self, what: str, instance: Instance, **details: object) -> None:
         self._events.append((now(), what, instance, details))

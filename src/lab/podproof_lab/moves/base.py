@@ -2,6 +2,8 @@
 
 import time
 
+from ..ballast import Ballast
+from ..editor import Editor
 from ..lockstep import MOMENT, Lockstep
 from ..puppet import Puppet
 from ..trace import Step
@@ -15,6 +17,7 @@ class Moves:
     def __init__(self, puppet: Puppet) -> None:
         self._puppet, self._recording = puppet, puppet.recording
         self._cluster = puppet.recording.cluster
+        self._editor, self._ballast = Editor(puppet), Ballast(self._cluster)
         self._node = self._cluster.node
         self._calls = Lockstep(self._cluster.gates, self._recording.name, puppet.name)
         self._runtime_changed = self._delivered = 0.0

@@ -47,7 +47,7 @@ class OutsideMoves(Moves):
         pod = self._puppet.pod
         ended = not pod or pod["status"]["phase"] in ("Succeeded", "Failed")
         if self._cluster.control_plane.version.minor >= 26 and not ended:
-            self._puppet.fail_as_pod_gc_does()
+            self._editor.fail_as_pod_gc_does("DeletionByPodGC")
 
     def silence_heartbeat(self) -> None:
         """The real node lifecycle controller marks the pod."""

@@ -3,6 +3,7 @@
 import json
 import time
 
+from ..layout import MISSING_IMAGE
 from ..pods import IDLE, container
 from ..support import Json
 from .registry import Scene, scenario
@@ -69,6 +70,6 @@ def missing_image(r: Scene) -> None:
     def refused(pod: Json) -> bool:
         return "ErrImageNeverPull" in json.dumps(pod["status"])
 
-    r.add("pod", "Never", container(IDLE, image="localhost/missing:1"))
+    r.add("pod", "Never", container(IDLE, image=MISSING_IMAGE))
     r.wait("pod", refused)
     time.sleep(3)
