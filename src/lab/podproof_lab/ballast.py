@@ -19,6 +19,8 @@ class Ballast(contextlib.AbstractContextManager["Ballast"]):
 
     def add(self) -> None:
         """Returns when the kubelet has admitted it."""
+        if self._path:
+            return
         api, cpu = self._cluster.api, f"{self._cluster.allocatable_millicpu() // 2}m"
         main = container(IDLE, resources={"requests": {"cpu": cpu}}, volumeMounts=[])
         spec = {"nodeName": NODE, "containers": [main], "enableServiceLinks": False}

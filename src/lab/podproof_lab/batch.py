@@ -1,7 +1,6 @@
 """Runs cases side by side on the node, each as a pod of one namespace."""
 
 import contextlib
-import threading
 import time
 from collections.abc import Callable, Sequence
 
@@ -21,8 +20,6 @@ from .support import Json, LabError, in_parallel, poll
 # Pods are created over this time, and left alone for that long after their last event.
 STAGGER, AFTERMATH = 4, 8
 BROKEN_SECONDS = 4
-# Then one deferred resize finds room.
-BALLAST_SECONDS = 18
 
 
 def pod_name(index: int) -> str:
@@ -40,16 +37,10 @@ class Batch:
         self._began = 0.0
 
     def run(self) -> None:
-        ballast = Ballast(self._cluster)
-        if any(event.kind == "deferred" for case in self._cases for event in case.events):
-            ballast.add()
-        timer = threading.Timer(BALLAST_SECONDS, ballast.remove)
-        timer.start()
-        with ballast:
-            try:
-                self._play()
-            finally:
-                timer.cancel()
+        with Ballast(self._cluster) as ballast:
+            if any(event.kind == "deferred" for case in self._cases for event in case.events):
+                ballast.add()
+            self._play()
 
     def _play(self) -> None:
         self._began = time.monotonic()
@@ -139,8 +130,10 @@ class Batch:
                 editor.change_image(label, event.value, event.kind == "missing")
             case "resize":
                 # A pod that is too large before it is admitted would be rejected.
-                if not event.kind or "startTime" in pod["status"]:
-                    editor.resize(label, event.value, event.kind)
+                if "startTime" in pod["status"]:
+                    editor.resize(label, 1, event.kind)
+            case "take-back-resize":
+                editor.take_back_resize(label)
             case "evict-through-api":
                 editor.evict()
             case "remove-scheduling-gate":

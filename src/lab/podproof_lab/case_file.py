@@ -119,8 +119,10 @@ def _event(fields: Json, shape: Shape) -> Event:
         raise ValueError(f"{target.name!r} has no {event.kind} hook")
     if event.action == "add-ephemeral" and target.role != "ephemeral":
         raise ValueError(f"{target.name!r} is not ephemeral")
-    if event.action in ("change-image", "resize") and event.value not in range(len(IMAGES)):
+    if event.action == "change-image" and event.value not in range(len(IMAGES)):
         raise ValueError("'value' must be 0, 1 or 2")
+    if event.kind == "failing" and target.resize_restarts:
+        raise ValueError("without cgroups, the kubelet panics when it restarts for a new size")
     if not math.isfinite(event.at) or event.at < 0:
         raise ValueError("'at' must be a number of seconds from 0 on")
     return event

@@ -45,6 +45,7 @@ FEATURE_ACTIONS: dict[str, tuple[str, ...]] = {
     "add-ephemeral": (),
     "change-image": (),
     "resize": (),
+    "take-back-resize": (),
     "evict-through-api": ("eviction-api",),
     "remove-scheduling-gate": (),
     "bind": (),
@@ -66,7 +67,7 @@ class Event:
     container: str = ""
     # A kind of call, of probe or of hook, or what is wrong with an image or a size.
     kind: str = ""
-    # An exit code, whether a probe passes or a hook fails, tenths of a second, an image or a size.
+    # An exit code, whether a probe passes or a hook fails, tenths of a second, or an image.
     value: int = 0
 
     def faults(self) -> tuple[str, ...]:

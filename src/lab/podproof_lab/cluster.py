@@ -26,7 +26,7 @@ class Cluster:
         self.version = self.node.version
         self.truth = self.node.truth
         self.api_proxy = ApiProxy(self.control_plane, self.gates)
-        self.cri_proxy = CriProxy(self.node.runtime, self.truth, self.gates)
+        self.cri_proxy = CriProxy(self.node.runtime, self.truth, self.gates, self.version.minor)
         self.probes = ProbeServer(self.truth, self.gates)
         # By namespace. Each is given the line of a watch event, and the event.
         self.observers: dict[str, Callable[[bytes, Json], None]] = {}

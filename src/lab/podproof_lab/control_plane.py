@@ -90,8 +90,6 @@ class ControlPlane:
         self.start_api_server()
 
     def start_api_server(self) -> None:
-        # The second would keep from the kubelet a resize that can never fit.
-        unwanted = ["ServiceAccount", *["PodResizeValidator"] * (self.version.minor >= 36)]
         flags = [
             "--etcd-servers=http://127.0.0.1:2379",
             f"--cert-dir={PKI}",
@@ -104,7 +102,7 @@ class ControlPlane:
             "--service-cluster-ip-range=10.96.0.0/24",
             f"--token-auth-file={LAB}/tokens.csv",
             "--authorization-mode=AlwaysAllow",
-            "--disable-admission-plugins=" + ",".join(unwanted),
+            "--disable-admission-plugins=ServiceAccount",
             "--watch-cache=false",  # so that a watch can resume across a restart
             f"--audit-policy-file={LAB}/audit-policy.json",
             f"--audit-log-path={AUDIT_LOG}",

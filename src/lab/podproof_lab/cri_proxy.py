@@ -9,11 +9,13 @@ import grpc
 from . import cri, gates, images
 from .gates import Call, Fate, Gates
 from .layout import RUNTIME_PROXY_SOCKET
+from .relists import Relists
 from .truth import Instance, Truth
 
 
 class CriProxy(grpc.GenericRpcHandler):  # type: ignore[misc]
-    def __init__(self, runtime: cri.Runtime, truth: Truth, board: Gates) -> None:
+    def __init__(self, runtime: cri.Runtime, truth: Truth, board: Gates, minor: int) -> None:
+        self._relists = Relists(minor)
         self._runtime, self._truth, self._gates = runtime, truth, board
         self._server = grpc.server(concurrent.futures.ThreadPoolExecutor(400), handlers=[self])
         self._server.add_insecure_port(f"unix:{RUNTIME_PROXY_SOCKET}")
@@ -40,12 +42,15 @@ class CriProxy(grpc.GenericRpcHandler):  # type: ignore[misc]
         kind = method.rpartition("/")[2]
         if kind == gates.EXEC:
             kind = next((hook for hook in gates.HOOKS if f".{hook}".encode() in request), kind)
+        if kind == "ListContainerStats" and cri.text(request, 1, 2):
+            # Only a resize asks for one sandbox's. See `Editor.resize` for why it must fail.
+            context.abort(grpc.StatusCode.UNKNOWN, "podproof-lab makes no cgroups")
         subject = self._subject(kind, request)
         if subject:
             call = Call(kind, subject.namespace, subject.pod, subject.container)
         else:
-            # Housekeeping and statistics list with a filter, if only an empty one.
-            call = Call(gates.RELIST if kind == gates.LIST_SANDBOXES and not request else kind)
+            relists = kind == gates.LIST_SANDBOXES and self._relists.is_relist(request)
+            call = Call(gates.RELIST if relists else kind)
         with self._gates.admit(call, context.is_active) as fate:
             if fate is not Fate.PASS:
                 context.abort(grpc.StatusCode.UNKNOWN, "failed by podproof-lab")
@@ -62,6 +67,8 @@ class CriProxy(grpc.GenericRpcHandler):  # type: ignore[misc]
                 context.abort(code, "" if cancelled else failed.details())
             if subject:
                 self._note_reply(kind, subject, request, reply)
+            elif kind == gates.LIST_CONTAINERS:
+                self._relists.note_containers_listed(request)
         return reply
 
     def _note_request(self, kind: str, subject: Instance) -> None:
@@ -79,7 +86,5 @@ class CriProxy(grpc.GenericRpcHandler):  # type: ignore[misc]
             self._truth.add(replace(subject, id=cri.text(reply, 1)), image=image, cpuShares=shares)
         elif kind == gates.REMOVE:
             self._truth.note("remove", subject)
-        elif kind == gates.RESIZE:
-            self._truth.note("resize", subject, cpuShares=cri.number(request, 2, 3))
         elif kind in gates.HOOKS:
             self._truth.note("hook-end", subject, hook=kind, exitCode=cri.number(reply, 3))

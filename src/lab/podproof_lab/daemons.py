@@ -54,7 +54,10 @@ class Daemons:
         for name, process in list(self._processes.items()):
             if process.poll() is not None and name in self._processes:
                 lines = (LOGS / f"{name}.log").read_text(errors="replace").splitlines()
-                raise LabError(f"{name} ended; its log ends:\n" + "\n".join(lines[-5:]))
+                # A Go program's last lines are only the bottom of a stack.
+                panic = next((i for i, text in enumerate(lines) if text.startswith("panic: ")), -1)
+                shown = lines[-5:] if panic < 0 else lines[panic : panic + 16]
+                raise LabError(f"{name} ended; its log ends:\n" + "\n".join(shown))
 
     def require(self, condition: Callable[[], object], timeout: float, what: str) -> None:
         def reached() -> object:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from .bridge import exit_codes
 from .cases import SECONDS, Case, Event
+from .editor import SURPLUS
 from .gates import POST_START, PRE_STOP
 from .puppet import IGNORES_TERM
 from .support import Json
@@ -106,13 +107,10 @@ class Draft:
 
     def resize(self) -> None:
         each, at = self._container("app", "sidecar"), self._time()
-        if self._pod["restartPolicy"] != "Never" and self._chance(0.4):
-            each["resizePolicy"] = "RestartContainer"
-        self._add(
-            at, "resize", each["name"], self._rng.choice(["", "", "deferred", "infeasible"]), 1
-        )
-        if self._chance(0.5):
-            self._add(self._after(at), "resize", each["name"], value=self._rng.choice([0, 0, 2]))
+        outcome = self._rng.choice(list(SURPLUS))
+        self._add(at, "resize", each["name"], outcome)
+        if outcome != "failing" and self._chance(0.5):
+            self._add(self._after(at), "take-back-resize", each["name"])
 
     def scheduling_gate(self) -> None:
         self._pod["placement"] = self._rng.choice(["gated", "gated", "unbound"])

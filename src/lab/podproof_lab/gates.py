@@ -13,16 +13,16 @@ WATCH = "watch"
 HEARTBEAT = "heartbeat"
 OTHER_REQUEST = "request"
 RELIST = "relist"
-LIST_SANDBOXES = "ListPodSandbox"
+LIST_SANDBOXES, LIST_CONTAINERS = "ListPodSandbox", "ListContainers"
 RUN_SANDBOX, STOP_SANDBOX = "RunPodSandbox", "StopPodSandbox"
 CREATE, START = "CreateContainer", "StartContainer"
 STOP, REMOVE = "StopContainer", "RemoveContainer"
-RESIZE, EXEC = "UpdateContainerResources", "ExecSync"
+EXEC = "ExecSync"
 # An ExecSync that runs a puppet's hook.
 POST_START, PRE_STOP = HOOKS = ("postStart", "preStop")
 WRITER_CALLS = frozenset({GET, PATCH, DELETE})
 API_CALLS = WRITER_CALLS | {HEARTBEAT, OTHER_REQUEST}
-WORKER_CALLS = frozenset({RUN_SANDBOX, STOP_SANDBOX, CREATE, START, STOP, RESIZE, *HOOKS})
+WORKER_CALLS = frozenset({RUN_SANDBOX, STOP_SANDBOX, CREATE, START, STOP, *HOOKS})
 PROBES = frozenset({"startup", "readiness", "liveness"})
 
 

@@ -8,6 +8,7 @@ RESTARTS = ("kubelet.restart", "kubelet.restart-soon", "node.reboot", "node.powe
 KILLS = ("kubelet.evict", "kubelet.evict-over-limit", "kubelet.preempt")
 REPORT = "worker.report"
 CACHE = ("manager.cache.status", "manager.cache.finished")
+INFORMED = ("kubelet.informer.pod.deleted", "kubelet.informer.pod.spec", "kubelet.informer.known")
 AWAITING = "manager.writer.awaiting"
 
 
@@ -33,7 +34,7 @@ def _cause(steps: list[Step], change: int) -> int:
             break
         if step.action in KILLS or step.changes("kubelet.worker.stage"):
             return index
-        if step.changes("kubelet.informer.pod.deleted", "kubelet.informer.known"):
+        if step.changes(*INFORMED):
             return index
         if step.action == "pleg.relist":
             cause = index
@@ -79,9 +80,8 @@ def of_watch(steps: list[Step]) -> Iterator[bool]:
     for index, step in enumerate(steps):
         ends = step.after.get("api.status.phase") in ("Succeeded", "Failed")
         foreign = not step.action.startswith("writer.")
-        news = (
-            news or step.changes("api.life") or (step.changes("api.status") and (foreign or ends))
-        )
+        news = news or step.changes("api.life", "api.spec", "api.placement")
+        news = news or (step.changes("api.status") and (foreign or ends))
         yield news or _copy_is_cached(steps[index:])
         if step.action.startswith("informer."):
             news = False

@@ -28,10 +28,7 @@ class Judge:
         # The lab stands in for pod GC, so it can tell nothing of the real one.
         states: list[tuple[str, State]] = [("", {})]
         states += [(step.actor.replace("pod GC", "client"), step.after) for step in steps]
-        visible = [
-            (a, {n: v for n, v in s.items() if observed.is_observable(n)}) for a, s in states
-        ]
-        found = self._violations(visible)
+        found = self._violations([(actor, observed.visible(state)) for actor, state in states])
         return len(steps) in found if self.trace.loop is not None else bool(found)
 
     def shown(

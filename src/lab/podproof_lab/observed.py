@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .bridge import View, exit_codes, views
-from .shape import Container, Shape
+from .bridge import View, views
+from .observed_node import NodeObserver
+from .observed_spec import spec_values
+from .shape import Shape
 from .support import Json
-from .trace import State
+from .trace import State, flag
 
 WRITER = "status writer"
 
@@ -18,10 +20,6 @@ class Observation:
     values: State
     # The line of the stream that was the last to arrive.
     line: int
-
-
-def _flag(value: object) -> str:
-    return "true" if value else "false"
 
 
 def status_values(shape: Shape, view: View) -> State:
@@ -49,7 +47,7 @@ def observations(
     for action in actions:
         if action["action"] == "clean-up":
             break
-        actor = "node"
+        actor = "container" if action["action"] == "container-exit" else "node"
         if action["source"] == "watch":
             line = action["line"]
             actor = observer.see(events[line - 1], seen[line])
@@ -65,8 +63,10 @@ class _Observer:
         self.values: State = {}
         self._shape, self._pod = shape, pod
         self._uid = ""
-        self._ids: dict[str, list[str]] = {}
-        self._begun: set[str] = set()
+        self._node = NodeObserver(shape, self.values)
+        self._evicting = False
+        resizes = (a for a in actions if a["action"] == "resize")
+        self._sizes = {f"{a['millicpu']}m": a["size"] for a in resizes}
         self._deleter = WRITER
         self._in_gap = False
         self._patched = {a["resourceVersion"] for a in actions if a["action"] == "patch/status"}
@@ -81,12 +81,13 @@ class _Observer:
             # A static pod's next mirror gets its status by right.
             self.values["api.replaced"] = "true"
             written = set(view.of_containers("state")) != {"absent"}
-            self.values["api.replacementWritten"] = _flag(written and not self._shape.static)
+            self.values["api.replacementWritten"] = flag(written and not self._shape.static)
             return WRITER
         before = dict(self.values)
         self.values |= status_values(self._shape, view)
+        self.values |= spec_values(self._shape, event["object"], self._sizes)
         for each in self._shape.containers:
-            known = self._ids.get(each.label, [])
+            known = self._node.ids[each.label]
             shown = view.container_ids.get(each.label, "").rpartition("/")[2]
             number = known.index(shown) + 1 if shown in known else 0
             self.values[f"api.status.containers[{each.name}].instance"] = str(number)
@@ -98,73 +99,39 @@ class _Observer:
             if self.values["api.life"] != "terminating":
                 self._deleter = "client"
             return "client"
-        if metadata["resourceVersion"] in self._patched:
+        edited = any(name.startswith(("api.spec", "api.placement")) for name in changed)
+        evicted = self._evicting and changed == {"api.status.disruptionTarget"}
+        if edited or evicted or metadata["resourceVersion"] in self._patched:
             return "client"
         return "node controller" if self._in_gap and changed == {"api.status.ready"} else WRITER
 
     def learn(self, action: Json) -> None:
         kind = action["action"]
-        each = next((c for c in self._shape.containers if c.label == action.get("container")), None)
-        if each and action["source"] == "runtime":
-            self._learn_of(each, action)
-        elif kind == "delete" and action["gracePeriodSeconds"] == 0:
+        self._node.learn(action)
+        if kind == "delete" and action["gracePeriodSeconds"] == 0:
             self._deleter = "client"
         elif kind in ("gap-begin", "gap-end"):
             self._in_gap = kind == "gap-begin"
-        elif kind == "remove-static-pod":
-            self.values["node.manifestRemoved"] = "true"
-        elif kind == "sandbox-start":
-            for each in self._shape.containers:
-                self._set(each, doneInSandbox="false")
-        if kind in ("sandbox-exit", "power-off"):
-            self.values["node.lostSandbox"] = "true"
-        if kind in ("container-remove", "cri-call"):
-            self.values["node.lostRecord"] = "true"
-        for each in self._shape.containers:
-            if self._get(each, "lastRun") == "running" and kind == "power-off":
-                self._end(each, exit_codes()["rebooted"][0])
-            if self._get(each, "lastRun") == "running" and kind == "kubelet-kill":
-                self._record(each, "running", predates=True)
-
-    def _learn_of(self, each: Container, action: Json) -> None:
-        kind, ids = action["action"], self._ids.setdefault(each.label, [])
-        if kind == "container-create":
-            if ids and ids[-1] not in self._begun:
-                self.values["node.lostRecord"] = "true"
-            ids.append(action["id"])
-            self._set(each, instance=str(len(ids)))
-        elif kind in ("container-start", "container-exit") and action["id"] not in self._begun:
-            # The exit of a short run can be reported before its start.
-            self._begun.add(action["id"])
-            self._set(each, ranAgain=_flag(self._get(each, "lastRun")), lastRun="running")
-            self._set(each, passedProbe="false", failedProbe="false")
-            self._record(each, "running")
-        if kind == "container-exit":
-            self._end(each, action["exitCode"])
-        elif kind == "container-probe" and action["probe"] == "readiness":
-            passed = action["answer"] in ("ok", "redirectToOtherHost")
-            self._set(each, **{"passedProbe" if passed else "failedProbe": "true"})
-            result = f"kubelet.containers[{each.name}].probes.readiness.result"
-            self.values[result] = "passed" if passed else "failed"
-
-    def _end(self, each: Container, code: int) -> None:
-        self._set(each, lastRun="failed" if code else "succeeded", doneInSandbox=_flag(not code))
-        if not code:
-            self._set(each, everSucceeded="true")
-        self._record(each, "exited")
-
-    def _record(self, each: Container, state: str, predates: bool = False) -> None:
-        self.values[f"node.runtime.containers[{each.name}].state"] = state
-        self.values[f"node.runtime.containers[{each.name}].predatesKubelet"] = _flag(predates)
-
-    def _get(self, each: Container, name: str) -> str | None:
-        return self.values.get(f"node.containers[{each.name}].{name}")
-
-    def _set(self, each: Container, **values: str) -> None:
-        self.values |= {f"node.containers[{each.name}].{n}": v for n, v in values.items()}
+        elif kind == "post/eviction":
+            self._evicting = True
 
 
 def is_observable(name: str) -> bool:
     """Whether `observations` gives this variable, or else it has no bearing on any property."""
-    hidden = name.endswith((".answer", ".stoppedAlone", ".runLost"))
-    return not hidden and (name.startswith(("api.", "node.")) or name.endswith("readiness.result"))
+    if name.endswith((".answer", ".stoppedAlone", ".runLost", ".oomKilled")):
+        return False
+    if name.startswith("kubelet.worker.plan.containers"):
+        return name.endswith((".start", ".kill"))
+    given = name.startswith(("api.", "node.", "kubelet.worker.pod.spec"))
+    return given or name.endswith(("readiness.result", ".preStop"))
+
+
+def visible(state: State) -> State:
+    """What `observations` would give of a trace's state."""
+    values = {name: value for name, value in state.items() if is_observable(name)}
+    for name, value in state.items():
+        # Why a container is stopped cannot be seen, but the call can.
+        if name.endswith(".preStop") and value == "cut":
+            plan = name.replace("kubelet.", "kubelet.worker.plan.", 1)
+            values[plan.removesuffix("preStop") + "kill"] = "true"
+    return values

@@ -5,15 +5,16 @@ import time
 from . import gates
 from .control_plane import ApiError
 from .moves.base import Missed
+from .moves.edits import EditMoves
+from .moves.hooks import HookMoves
 from .moves.informer import InformerMoves
 from .moves.outside import OutsideMoves
-from .moves.worker import WorkerMoves
 from .moves.writer import WriterMoves
 from .schedule import Entry
 from .support import poll
 
 
-class Player(InformerMoves, WorkerMoves, WriterMoves, OutsideMoves):
+class Player(InformerMoves, HookMoves, EditMoves, WriterMoves, OutsideMoves):
     def play(self, schedule: list[Entry]) -> dict[int, str]:
         """Returns what went otherwise, by step. Afterwards the kubelet runs, and is free."""
         missed = {}
@@ -31,6 +32,10 @@ class Player(InformerMoves, WorkerMoves, WriterMoves, OutsideMoves):
                 self._recording.do("kubelet-start", self._node.start_kubelet)
             self._recording.note("release-all")
         return missed
+
+    def close(self) -> None:
+        """Once the pod has gone, or its deferred resize would find room."""
+        self._ballast.remove()
 
     def _take(self, entry: Entry) -> None:
         self._step = entry.stride

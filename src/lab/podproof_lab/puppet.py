@@ -22,6 +22,7 @@ exec 3<>{base}.exit
 (read code <&3; exit $code) &
 wait $!
 """
+HOOK = "sleep {seconds}\nexit {code}\n"
 
 
 class Puppet:
@@ -112,8 +113,15 @@ class Puppet:
         hook = self._hooks.setdefault((label, kind), {"seconds": 0, "code": 0})
         hook |= behaviour
         draft = self._folder / f"{label}.{kind}.new"
-        draft.write_text("sleep {seconds}\nexit {code}\n".format(**hook))
+        draft.write_text(HOOK.format(**hook))
         draft.rename(self._folder / f"{label}.{kind}")
+
+    def end_hooks(self) -> None:
+        """A hook that hangs would keep the pod on the node for good. It ends with its container."""
+        for (label, kind), hook in list(self._hooks.items()):
+            if hook["seconds"]:
+                self.set_hook(label, kind, seconds=0)
+                self.exit(label, 0)
 
     def touch(self) -> None:
         """Gives the kubelet a reason to sync the pod."""

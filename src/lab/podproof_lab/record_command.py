@@ -67,6 +67,7 @@ def run(options: argparse.Namespace) -> int:
             if SCENARIOS[name].alone:
                 scene = Scene(cluster, name)
                 errors[scene] = _play(scene)
+        cluster.daemons.check()
         time.sleep(3)  # force-deleted containers exit after their scenario has ended
         results: list[Json] = [
             {

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from . import checker
 from .cluster import Cluster
 from .control_plane import ApiError
+from .feature_schedule import grace_period
 from .judge import Judge
 from .layout import LAB, OUT
 from .moves.informer import ADMITS
@@ -39,7 +40,7 @@ class Reproduction:
     def attempt(self, number: int) -> Json:
         stem = "-".join(re.findall("[a-z0-9]+", self.trace.scenario.lower()))[:50].strip("-")
         recording = Recording(self.cluster, reserve_name(self.cluster, stem or "trace"))
-        spec: Json = {}
+        spec: Json = {"terminationGracePeriodSeconds": grace_period(self.trace)}
         if seconds := deadline(self.trace):
             spec["activeDeadlineSeconds"] = seconds
         if any(entry.step.action == "informer.reject" for entry in self.schedule):
@@ -50,14 +51,17 @@ class Reproduction:
         time.sleep(1)  # the last try's calls end, and the kubelet learns of the label
 
         with contextlib.closing(Puppet(recording, "pod", self.trace.shape, spec)) as puppet:
-            missed = Player(puppet).play(self.schedule)
+            player = Player(puppet)
+            missed = player.play(self.schedule)
             shown = self._outcome(puppet) if self._can_count(missed) else None
             self.cluster.daemons.check()
             recording.note("clean-up")
             puppet.remove_manifest()
+            puppet.end_hooks()
             with contextlib.suppress(ApiError):
                 puppet.set_finalizer(False)
             recording.clean_up(10)
+            player.close()
         result: Json = {
             "shown": shown is not None,
             "recording": str(recording.save().relative_to(OUT)),

@@ -8,9 +8,10 @@ them to be late. What the kubelet does between two calls, it does at once.
 import itertools
 from dataclasses import dataclass, field, replace
 
-from . import gates, holds, strides
+from . import feature_schedule, gates, holds, strides
 from .bridge import TERMINATED, exit_codes
 from .holds import AWAITING, CACHE, KILLS, REPORT, RESTARTS
+from .move import Move, move
 from .trace import Step, Trace
 
 NO_CONTROLLER = "the lab runs no DaemonSet or ReplicaSet controller"
@@ -21,13 +22,17 @@ IMPOSSIBLE = {
     "runtime.write-off": "containerd has not lost track of the container",
     "node-controller.mark-stopped": "only the model's `reference` has this step",
     "worker.cancel": "the worker gives up only while it waits for volumes, which cannot be held",
+    "container.oom-killed": "the lab makes no cgroups, so a container has no memory limit",
     "clock.skewed": "the node and the control plane share one clock",
     "clock.min-ready": NO_CONTROLLER,
     "controller.recheck": NO_CONTROLLER,
     "controller.count": NO_CONTROLLER,
 }
 # A change of these hands the worker an update.
-ORDERS = ("kubelet.worker.stage", "kubelet.worker.kill", "kubelet.informer.pod.deleted")
+ORDERS = (
+    *("kubelet.worker.stage", "kubelet.worker.kill"),
+    *("kubelet.informer.pod.deleted", "kubelet.informer.pod.spec"),
+)
 # The kubelet takes these by itself, without a call that could be held.
 OWN_STEPS = (
     *("worker.mark-stopped", "worker.finish", "worker.back-off"),
@@ -35,21 +40,6 @@ OWN_STEPS = (
     *("probe.readiness-seed", "probe.startup-seed", "probe.readiness-announce"),
     *("probe.startup-announce", "probe.readiness-late", "probe.give-up", "probe.exit"),
 )
-
-
-@dataclass(frozen=True)
-class Move:
-    """A method of the player, and its arguments."""
-
-    name: str
-    arguments: tuple[object, ...] = ()
-
-    def __str__(self) -> str:
-        return " ".join([self.name.replace("_", "-"), *(str(a) for a in self.arguments if a != "")])
-
-
-def move(name: str, *arguments: object) -> Move:
-    return Move(name, arguments)
 
 
 @dataclass
@@ -143,6 +133,8 @@ def _force(trace: Trace, steps: list[Step]) -> list[Entry]:
         step = entry.step
         if step.action in IMPOSSIBLE:
             entry.cannot_force = IMPOSSIBLE[step.action]
+        elif reason := feature_schedule.why_impossible(trace, steps, index):
+            entry.cannot_force = reason
         elif step.number > idle_after and step.actor not in ("client", "container", "prober"):
             # The kubelet's share of a cycle needs no help, and a nudge could break the cycle.
             pass
@@ -150,7 +142,9 @@ def _force(trace: Trace, steps: list[Step]) -> list[Entry]:
             entry.cannot_force = "the lab has no move for this step"
         else:
             entry.moves = moves
-            entry.cannot_force = _why_not_late(steps, index)
+            entry.cannot_force = _why_not_late(steps, index) or feature_schedule.why_not_late(
+                steps, index
+            )
     for first, last in holds.of_writer(steps):
         for entry in entries[first : last + 1]:
             entry.holds_writer = True
@@ -195,7 +189,8 @@ def _moves(steps: list[Step], index: int, label: str) -> list[Move] | None:
         return [move("await_housekeeping"), move("deliver")]
     if step.action == "worker.start":
         return _start_moves(step, label)
-    return PLAIN_MOVES.get(step.action) or container_moves(step.action, label)
+    plain = PLAIN_MOVES.get(step.action) or container_moves(step.action, label)
+    return plain or feature_schedule.moves(steps, index, label)
 
 
 def _leaves_old_update(step: Step) -> bool:
@@ -244,9 +239,10 @@ def _round_moves(step: Step, earlier: list[Step]) -> list[Move]:
         # The runtime's events wait for a relist, which would also end the worker's wait.
         return [] if any(s.changes(*ORDERS) for s in earlier) else [move("touch")]
     # The removal of a record wakes no worker.
-    events = ("node.containers", "node.runtime.sandboxReady")
+    events = ("node.containers", "node.runtime.sandboxReady", "kubelet.resize.")
     woken = any(
-        s.changes(*ORDERS, *events) or s.action.startswith(("probe.", "worker.take"))
+        s.changes(*ORDERS, *events)
+        or s.action.startswith(("probe.", "worker.take", "worker.reset"))
         for s in earlier
     )
     moves = [] if woken else [move("touch")]

@@ -11,6 +11,10 @@ from .support import Json
 State = dict[str, str]
 
 
+def flag(value: object) -> str:
+    return "true" if value else "false"
+
+
 @dataclass
 class Step:
     number: int

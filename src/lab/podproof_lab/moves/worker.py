@@ -10,6 +10,7 @@ from .base import Missed, Moves
 
 # The kubelet's own periods, in seconds, with some room.
 HOUSEKEEPING, BACK_OFF, COLLECTION = 2.5, 45, 65
+STOPS = (gates.PRE_STOP, gates.STOP, gates.STOP_SANDBOX)
 
 
 class WorkerMoves(Moves):
@@ -48,14 +49,14 @@ class WorkerMoves(Moves):
             if not self._calls.called_since(began, gates.WRITER_CALLS | gates.WORKER_CALLS):
                 self._calls.relist()
 
-    def _reach(self, kind: str, label: str, timeout: float = 8) -> Call:
+    def _reach(self, kind: str, label: str | None, timeout: float = 8) -> Call:
         """Lets the worker come as far as this call."""
         began = time.monotonic()
-        restarts = kind == gates.CREATE and len(self._puppet.instances(label)) > 1
+        restarts = kind == gates.CREATE and len(self._puppet.instances(label or "")) > 1
         inits = [c.label for c in self._puppet.shape.containers if c.role != "app"]
         while not (call := self._calls.next([kind], MOMENT, label)):
             # It stops what has ended already, and removes old init containers, on its way.
-            stops = self._calls.waiting([gates.STOP, gates.STOP_SANDBOX])
+            stops = [c for c in self._calls.waiting(STOPS) if self._is_on_the_way(c, kind, label)]
             removals = [c for c in self._calls.waiting([gates.REMOVE]) if c.container in inits]
             for earlier in stops + removals:
                 self._calls.release(earlier)
@@ -69,6 +70,13 @@ class WorkerMoves(Moves):
                 self._calls.relist()
         return call
 
+    def _is_on_the_way(self, call: Call, kind: str, label: str | None) -> bool:
+        """Containers are stopped side by side, so the stop of one that runs has its own step."""
+        if (call.kind, call.container) == (kind, label):
+            return False
+        beside = kind in (gates.PRE_STOP, gates.STOP) and call.container not in ("", label)
+        return not (beside and self._puppet.running(call.container))
+
     def allow(self, kind: str, label: str) -> None:
         self._calls.release(self._reach(kind, label))
 
@@ -77,7 +85,7 @@ class WorkerMoves(Moves):
         if call := self._calls.next([kind], 2 * MOMENT, label):
             self._calls.release(call)
 
-    def refuse(self, kind: str, label: str) -> None:
+    def refuse(self, kind: str, label: str | None) -> None:
         self._recording.note("fail-call", pod=self._puppet.name, method=kind)
         self._calls.release(self._reach(kind, label), Fate.FAIL)
 
@@ -95,11 +103,11 @@ class WorkerMoves(Moves):
 
     def stop_pod(self) -> None:
         # Without a sandbox in its runtime cache, the worker has nothing to call.
-        call = self._calls.next([gates.STOP, gates.STOP_SANDBOX], 2)
+        call = self._calls.next(STOPS, 2)
         while call:
             self._calls.release(call)
             last = call.kind == gates.STOP_SANDBOX
-            call = self._calls.next([gates.STOP, gates.STOP_SANDBOX], MOMENT if last else 2)
+            call = self._calls.next(STOPS, MOMENT if last else 2)
         self.pause()
 
     def allow_housekeeping(self) -> None:
@@ -126,6 +134,12 @@ class WorkerMoves(Moves):
             self._calls.release(call)
             if self._step.action != "kubelet.remove":
                 return
+
+    def allow_reset(self, label: str) -> None:
+        """The worker removes each record of the container."""
+        self.allow(gates.REMOVE, label)
+        while call := self._calls.next([gates.REMOVE], MOMENT, label):
+            self._calls.release(call)
 
     # Containers and probes.
 

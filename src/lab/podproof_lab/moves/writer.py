@@ -13,7 +13,8 @@ PERIODIC_PASS = 12
 # A writer whose DELETE has no effect never comes to rest.
 MOST_REQUESTS = 20
 # The fields by which a write is recognised as the trace's.
-TELLING = (".phase", ".reason", "status.ready", ".state", ".exit")
+TELLING: tuple[str, ...] = (".phase", ".reason", "status.ready", ".state", ".exit")
+TELLING += (".allRestarting", ".resize.pending", ".resize.progress")
 
 
 class WriterMoves(Moves):

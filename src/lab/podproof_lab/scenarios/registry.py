@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ..recording import Recording
-from ..support import Json
+from ..support import Json, require
 
 Script = TypeVar("Script", bound=Callable[..., None])
 
@@ -22,6 +22,9 @@ class Scene(Recording):
             (self.control / name).touch()
         else:
             (self.control / name).unlink(missing_ok=True)
+
+    def wait_for_flag(self, name: str) -> None:
+        require((self.control / name).exists, 90, f"a container to make /ctl/{name}")
 
 
 @dataclass(frozen=True)
