@@ -124,6 +124,10 @@ void setPhase(const Config& m, const Generation& input, Status& status) {
            input.previous.phase != Phase::Succeeded,
        [&] { status.phase = Phase::Failed; });
 
+  when(m.has(Switch::killedStaysFailed) && input.previous.phase == Phase::Failed &&
+           input.previous.reason.in(Reason::Evicted, Reason::Preempting, Reason::Terminated),
+       [&] { status.phase = Phase::Failed; });
+
   // This keeps a terminal phase from becoming Pending or Running, but not the other terminal one.
   when(m.has(Switch::keepCachedTerminal) && !status.terminal(), [&] {
     when(input.previous.terminal(), [&] {
@@ -207,7 +211,8 @@ Sym<Phase> phaseBy(const std::vector<PhaseRule>& rules) {
 
 Bool carriedStarted(const Config& m, std::size_t i, const Generation& input) {
   return m.has(Switch::keepReadyOnRestart) && input.previous.containers[i].started &&
-         implies(m.has(Switch::flagsFollowInstance), input.sameInstance(i));
+         implies(m.has(Switch::flagsFollowInstance) || m.has(Switch::startedFollowsInstance),
+                 input.sameInstance(i));
 }
 
 Status generateAPIPodStatus(const Config& m, const Generation& input) {

@@ -21,9 +21,14 @@ Bool isReady(const Config& m, std::size_t i, const Generation& input) {
   if (m.pod.containers[i].readiness.empty()) return true;
   const Bool carriesOver =
       m.has(Switch::keepReadyOnRestart) && input.runtime.containers[i].predatesKubelet;
-  const Bool presumed = m.has(Switch::flagsFollowInstance)
-                            ? input.sameInstance(i) && input.previous.containers[i].ready
-                            : pick(carriesOver, input.pod.ready, probed == Probed::noWorker);
+  const Bool isShown =
+      input.pod.status.containers[i].instance == input.runtime.containers[i].instance;
+  const Bool presumed =
+      m.has(Switch::flagsFollowInstance)
+          ? input.sameInstance(i) && input.previous.containers[i].ready
+          : pick(carriesOver,
+                 input.pod.ready && implies(m.has(Switch::readyFollowsInstance), isShown),
+                 probed == Probed::noWorker);
   return probed == Probed::passed || (noResult(probed) && presumed);
 }
 

@@ -145,6 +145,8 @@ Status terminatedStatus(const Config& m, const PodCopy& pod, Status status) {
   }
   when(m.has(Switch::terminalBeforeDelete) && !m.pod.isStatic && !status.terminal(),
        [&] { status.phase = Phase::Failed; });
+  when(m.has(Switch::terminateEndsRestart) && status.allRestarting == Condition::True,
+       [&] { status.allRestarting = Condition::False; });
   return status;
 }
 

@@ -56,7 +56,8 @@ void createInstance(const Config& m, State& s, std::size_t i) {
   fresh.instance = truth.instance;
   fresh.inSandbox = true;
   fresh.followsUnstarted = m.has(Switch::restartAll) && m.has(Switch::lastStateCarried) &&
-                           record.exists() && !record.exited();
+                           !m.has(Switch::unstartedLeavesLastState) && record.exists() &&
+                           !record.exited();
   const ContainerSpec& spec = s.kubelet.worker.pod.spec.containers[i];
   fresh.image = spec.image;
   s.node.sizes[i].actuated = spec.size;

@@ -56,10 +56,10 @@ Bool ownPolicyNotRestarted(const Config& m, const Transition& t) {
   return allOf(m.apps(), [&](std::size_t i) {
     const Record& old = t.before.node.runtime.containers[i];
     const ContainerSpec& spec = t.before.kubelet.worker.pod.spec.containers[i];
-    const Bool asked = m.canRestartAll() || old.image != spec.image ||
-                       t.before.node.sizes[i].actuated != spec.size ||
-                       (m.policy(i) != Policy::Never && isZero(old.exit) &&
-                        t.before.kubelet.worker.seen.containers[i].running());
+    // The exit can be that of a run which the worker has itself ended, to start another.
+    const Bool replaced = old.image != spec.image || t.before.node.sizes[i].actuated != spec.size ||
+                          (m.policy(i) != Policy::Never && isZero(old.exit));
+    const Bool asked = m.canRestartAll() || replaced || t.before.node.containers[i].runLost;
     const Bool created =
         t.before.node.containers[i].instance != t.after.node.containers[i].instance;
     return implies(created && old.exited() && !asked, restartsAfter(m, i, old.exit));

@@ -60,7 +60,13 @@ bool reaches(const SwitchInfo& info, Version version) {
 
 }  // namespace
 
-Release::Release() : name_("reference") { on_.set(); }
+bool isUpcoming(const SwitchInfo& info) {
+  return !info.since.empty() && parseVersion(info.since.front()).value().minor > newestMinor;
+}
+
+Release::Release() : name_("reference") {
+  for (const SwitchInfo& info : switchTable()) set(info.id, !isUpcoming(info));
+}
 
 Release Release::parse(std::string_view text) {
   Release release;
@@ -83,6 +89,7 @@ std::vector<Release> Release::landmarks() {
   std::set<Version> versions;
   for (int minor = oldestMinor; minor <= newestMinor; ++minor) versions.insert({minor});
   for (const SwitchInfo& info : switchTable()) {
+    if (isUpcoming(info)) continue;
     for (const std::string_view since : info.since) versions.insert(parseVersion(since).value());
   }
   std::vector<Release> releases;

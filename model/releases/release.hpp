@@ -21,6 +21,9 @@ struct Version {
   auto operator<=>(const Version&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
+/// Upstream has merged it for a release after the newest.
+bool isUpcoming(const SwitchInfo& info);
+
 /// One binary's row of switches.
 class Release {
  public:

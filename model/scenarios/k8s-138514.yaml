@@ -8,4 +8,5 @@ faults: [reboot]
 properties: [init-order]
 expect:
   - {kubelet: 1.34.3, verdict: violated}
-  - {kubelet: reference, verdict: holds}
+  - {kubelet: 1.36.3, verdict: violated}
+  - {kubelet: 1.37.0, verdict: holds}

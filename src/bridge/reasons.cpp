@@ -40,6 +40,16 @@ Reason readReason(std::string_view reason) {
   return knownReason(reason).value_or(Reason::Rejected);
 }
 
+std::optional<model::Fault> faultBehind(std::string_view message) {
+  const auto says = [&](std::string_view word) {
+    return message.find(word) != std::string_view::npos;
+  };
+  if (says("preempted")) return model::Fault::preemption;
+  if (says("node shutdown")) return model::Fault::shutdown;
+  if (says("low on resource")) return model::Fault::eviction;
+  return {};
+}
+
 std::string writeReason(Reason reason) { return reason == Reason::none ? "" : nameOf(reason); }
 
 }  // namespace podproof::bridge

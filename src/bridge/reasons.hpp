@@ -13,4 +13,7 @@ std::optional<model::Reason> knownReason(std::string_view reason);
 model::Reason readReason(std::string_view reason);
 std::string writeReason(model::Reason reason);
 
+/// From the message of the kubelet's DisruptionTarget.
+std::optional<model::Fault> faultBehind(std::string_view message);
+
 }  // namespace podproof::bridge

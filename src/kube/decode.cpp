@@ -79,6 +79,7 @@ struct Decoder {
              condition.isTrue = status == "True" || status == "true";
            });
          }});
+    if (condition.type == "DisruptionTarget") condition.message = object.textOf("message");
   }
 
   static void read(const Field& object, RestartRule& rule) {

@@ -194,6 +194,8 @@ struct Condition {
   bool isTrue = false;
   std::string reason;
   Time lastTransitionTime = 0;
+  /// Read only for DisruptionTarget.
+  std::string message;
 
   void eachField(auto visit) {
     visit("type", type);

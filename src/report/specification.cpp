@@ -47,9 +47,9 @@ std::string phaseTable(const Config& config) {
 }
 
 std::string faultList() {
-  std::string text = heading({"Fault", "What happens"});
+  std::string text = heading({"Fault", "What happens", "Common"});
   for (const FaultInfo& fault : faultTable())
-    text += line({code(fault.name), std::string(fault.meaning)});
+    text += line({code(fault.name), std::string(fault.meaning), fault.isFeature ? "no" : "yes"});
   return text;
 }
 
@@ -62,15 +62,22 @@ std::string cellOf(const spec::Broken& broken, const Property& property) {
   return (breakers.faults.empty() ? "**broken** in " : "**broken** by ") + join(names, ", ");
 }
 
-std::string propertyList(Standing standing, const spec::Specification& found) {
+std::string propertyList(Standing standing, bool ofFeatures, const spec::Specification& found) {
   std::string text =
       heading({"Property", "What it says", "On " + newestRelease().name(), "On `reference`"});
   for (const Property& property : propertyTable()) {
-    if (property.standing != standing) continue;
+    if (property.standing != standing || (property.concerns != nullptr) != ofFeatures) continue;
     text += line({code(property.name), std::string(property.meaning),
                   cellOf(found.newest, property), cellOf(found.reference, property)});
   }
   return text;
+}
+
+std::map<std::string, std::string> propertyLists(const spec::Specification& found) {
+  return {{"guarantees", propertyList(Standing::guarantee, false, found)},
+          {"assumptions", propertyList(Standing::assumption, false, found)},
+          {"featureGuarantees", propertyList(Standing::guarantee, true, found)},
+          {"featureAssumptions", propertyList(Standing::assumption, true, found)}};
 }
 
 /// A scenario that is named after a report leads to it.
@@ -89,8 +96,8 @@ std::string scenarioList() {
       const Cluster& cluster = expectation.cluster;
       std::string name = cluster.kubelet().name();
       if (cluster.controlPlane().name() != name) name += "/" + cluster.controlPlane().name();
-      if (cluster.settings().empty() && cluster.gates().empty())
-        (expectation.violated ? violated : holds).push_back(name);
+      if (!cluster.gates().empty()) name += " with " + join(cluster.gates(), ", ");
+      if (cluster.settings().empty()) (expectation.violated ? violated : holds).push_back(name);
     }
     Row properties(scenario.properties.size());
     std::ranges::transform(scenario.properties, properties.begin(), code);
@@ -118,6 +125,7 @@ std::string fixedText(const spec::Scope& scope) {
                                       {"phases", phaseTable(scope.pods.front())},
                                       {"faults", faultList()},
                                       {"pods", podList(scope.pods)},
+                                      {"featurePods", podList(scope.featurePods)},
                                       {"cap", withCommas(scope.mostStates)},
                                       {"scenarios", scenarioList()}});
 }
@@ -133,18 +141,16 @@ std::vector<std::string> pictureFiles(const spec::Scope& scope) {
 }
 
 std::string specificationFrame(const spec::Scope& scope) {
-  return fixedText(scope) + propertyList(Standing::guarantee, {}) +
-         propertyList(Standing::assumption, {});
+  return filled(fixedText(scope), propertyLists({}));
 }
 
 std::string specificationText(const spec::Scope& scope, const spec::Specification& found) {
   Row pictures = pictureFiles(scope);
   for (std::size_t i = 0; i < pictures.size(); ++i)
     pictures[i] = fmt::format("![{}]({})\n", scope.pictures[i].second, pictures[i]);
-  return filled(fixedText(scope), {{"pictures", join(pictures, "\n")},
-                                   {"guarantees", propertyList(Standing::guarantee, found)},
-                                   {"assumptions", propertyList(Standing::assumption, found)},
-                                   {"matrix", matrixText(found.matrix)}});
+  std::map<std::string, std::string> parts = propertyLists(found);
+  parts.insert({{"pictures", join(pictures, "\n")}, {"matrix", matrixText(found.matrix)}});
+  return filled(fixedText(scope), parts);
 }
 
 }  // namespace podproof::report

@@ -48,10 +48,11 @@ std::string cutoffText(ir::Cutoff cutoff) {
 
 std::string switchText(model::Switch which, bool on) {
   const model::SwitchInfo& info = model::infoOf(which);
-  return fmt::format(
-      "{}={} ({}): before, {}; after, {}", info.name, on ? "on" : "off",
-      info.pullRequest == 0 ? "not upstream" : fmt::format("PR {}", info.pullRequest), info.before,
-      info.after);
+  return fmt::format("{}={} ({}): before, {}; after, {}", info.name, on ? "on" : "off",
+                     info.pullRequest == 0
+                         ? (info.since.empty() ? "not upstream" : "as in every release")
+                         : fmt::format("PR {}", info.pullRequest),
+                     info.before, info.after);
 }
 
 std::string faultsText(const std::vector<model::Fault>& faults) {

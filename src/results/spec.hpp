@@ -10,6 +10,8 @@ namespace podproof::spec {
 struct Scope {
   /// Those of the pictures and of `Breakers`.
   std::vector<model::Config> pods;
+  /// Those on which the properties of features are judged.
+  std::vector<model::Config> featurePods;
   /// Where each search for the matrix ends.
   std::size_t mostStates = 0;
   /// The name and the title of each.

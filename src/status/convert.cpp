@@ -143,7 +143,10 @@ class Conversion {
                           .image = container_.image};
     carryHistory(entry);
     if (isLost(*newest_)) entry.restartCount = countAfterUnseenExit();
-    if (record_.instances.size() > 1) entry.lastState = stateOf(record_.instances[1]);
+    if (record_.instances.size() == 1) return entry;
+    // unstartedLeavesLastState: upstream takes a waiting state too.
+    if (ContainerState earlier = stateOf(record_.instances[1]); !earlier.isWaiting())
+      entry.lastState = std::move(earlier);
     return entry;
   }
 

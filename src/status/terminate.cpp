@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "status/conditions.hpp"
 #include "status/containers.hpp"
 
 namespace podproof::status {
@@ -38,6 +39,9 @@ PodStatus finalStatus(const Pod& pod, PodStatus latest) {
   auto& inits = latest.initContainerStatuses;
   std::for_each_n(inits.begin(), countReached(inits), markEnded);
   if (!isTerminal(latest.phase) && !pod.metadata.isStatic) latest.phase = Phase::failed;
+  // terminateEndsRestart: upstream can leave it True in a pod that has ended.
+  if (isTrue(latest, condition::allRestarting))
+    putCondition(latest, {std::string(condition::allRestarting), ConditionStatus::isFalse});
   return latest;
 }
 

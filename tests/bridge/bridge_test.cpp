@@ -75,13 +75,24 @@ TEST_CASE("a shape survives the way to a Pod and back") {
 TEST_CASE("an exit has its class from its code, its reason and the container's rules") {
   CHECK(bridge::exitOf(ended(0, "OOMKilled")) == Exit::success);
   CHECK(bridge::exitOf(ended(0, "")) == Exit::invented);
-  CHECK(bridge::exitOf(ended(137, "OOMKilled")) == Exit::error);
+  CHECK(bridge::exitOf(ended(137, "OOMKilled")) == Exit::oomKilled);
   CHECK(bridge::exitOf(ended(128, "ContainerCannotRun")) == Exit::startError);
   CHECK(bridge::exitOf(ended(42, "Error")) == Exit::error);
   CHECK(bridge::exitOf(ended(7, "Error"), {{.exitCodes = {7}}}) == Exit::retryable);
   CHECK(bridge::exitOf(ended(7, "Error"), {{.negated = true, .exitCodes = {7}}}) == Exit::error);
-  CHECK(bridge::exitsNamedBy({{.exitCodes = {0, 137}}}) ==
-        std::vector{Exit::success, Exit::lost, Exit::retryable});
+  CHECK(bridge::exitsNamedBy({{.exitCodes = {0, 137}}}, false) ==
+        std::vector{Exit::success, Exit::lost, Exit::oomKilled, Exit::retryable});
+}
+
+TEST_CASE("the first rule that names a code decides") {
+  const std::vector<kube::RestartRule> rules{
+      {.exitCodes = {7}}, {.restartsAll = true, .negated = true, .exitCodes = {0, 137}}};
+  CHECK(bridge::exitOf(ended(7, "Error"), rules) == Exit::retryable);
+  CHECK(bridge::exitOf(ended(8, "Error"), rules) == Exit::restartsAll);
+  CHECK(bridge::exitsNamedBy(rules, false) == std::vector{Exit::retryable});
+  CHECK(bridge::exitsNamedBy(rules, true) ==
+        std::vector{Exit::rebooted, Exit::startError, Exit::restartsAll});
+  CHECK(bridge::exitsNamedBy({rules[1], rules[0]}, false).empty());
 }
 
 TEST_CASE("a reason can contradict its exit code") {

@@ -35,7 +35,7 @@ class Released(Case):
                 self.assertTrue(report["reproduced"])
                 stored = shown([state["#meta"] for state in old["states"][1:]])
                 self.assertEqual(shown(report["path"])[: len(stored)], stored)
-                self.assertEqual(report["itf"]["#meta"]["podproof"]["model"], 2)
+                self.assertEqual(report["itf"]["#meta"]["podproof"]["model"], 3)
                 self.assertLessEqual(
                     fields(old["#meta"]["podproof"]), fields(report["itf"]["#meta"]["podproof"])
                 )

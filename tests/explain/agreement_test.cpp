@@ -101,13 +101,13 @@ void forEachWalk(int walksPerModel, Check check) {
   std::mt19937 random(7);
   ContainerShape probed{"app"};
   probed.readiness = probed.startup = {Answer::ok, Answer::error};
-  for (const char* release : {"1.8", "1.17.2", "1.22.4", "1.29.4", "1.34.3"}) {
+  for (const char* release : {"1.8", "1.17.2", "1.22.4", "1.29.4", "1.34.3", "1.37.2"}) {
     for (PodShape pod : {PodShape{Policy::Never, {{"app"}}},
                          {Policy::Always, {probed}},
                          {Policy::OnFailure, {{"setup", Role::init}, {"app"}}}}) {
       pod.finalizer = true;
       Config config{Cluster(release), pod, {2, {}, 2}};
-      for (const FaultInfo& fault : faultTable()) config.bounds.faults[fault.id] = {};
+      for (const Fault fault : commonFaults()) config.bounds.faults[fault] = {};
       config.bounds.faults.erase(Fault::recreate);
       config.bounds.faults.erase(Fault::deadline);
       const Model model(config);

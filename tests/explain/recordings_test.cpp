@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "results/story.hpp"
+
 using namespace podproof;
 using namespace podproof::explain;
 using model::Fault;
@@ -43,11 +45,18 @@ TEST_CASE("every recorded pod is explained, with any faults and with only those 
     for (const Events& events : recording.pods) {
       INFO(recording.release, "/", recording.name, ": ", events[0].name);
       CHECK(explainWith(recording.faults, recording.release, events).verdict == Verdict::explained);
-      CHECK(explainWith(allFaults(), recording.release, events).verdict == Verdict::explained);
+      const Explanation guessed = explainWith(allFaults(), recording.release, events);
+      CHECK(guessed.verdict == Verdict::explained);
+      // Of the faults that look alike in an older stream, it can name another.
+      for (const Cause& cause : guessed.causes) {
+        const bool invented =
+            !cause.confirmation.empty() && !recording.faults.contains(cause.fault);
+        CHECK_MESSAGE(!(invented && recording.release == "1.36.3"), cause.text);
+      }
       ++pods;
     }
   }
-  CHECK(pods == 2130);
+  CHECK(pods == 2130 + 380);
 }
 
 TEST_CASE("1.34.3 cannot show the exit 0 that 1.17.2 invents") {
@@ -144,4 +153,94 @@ TEST_CASE("a search that is cut off rejects nothing") {
       Explainer({allFaults()})
           .explain(historyOf(podNamed(old, "always")), model::Cluster("1.34.3"), limits);
   CHECK(explanation.verdict == Verdict::inconclusive);
+}
+
+TEST_CASE("a fault that the stream does not state comes with a way to confirm it") {
+  const Explanation explanation =
+      explainWith(allFaults(), "1.36.3", podNamed(recording("1.36.3", "reboot-init"), "always"));
+  REQUIRE(faultsOf(explanation) == std::vector{Fault::reboot, Fault::gracefulDelete});
+  CHECK(explanation.causes[0].confirmation.find("bootID") != std::string::npos);
+  CHECK(explanation.causes[1].confirmation.empty());
+}
+
+TEST_CASE("a rejection names the field that differs, and offers no deletion") {
+  const Explanation explanation =
+      explainWith({}, "1.35.6", recording("1.36.3", "exit0-never").pods[0]);
+  REQUIRE(explanation.verdict == Verdict::rejected);
+  REQUIRE(!explanation.couldShow.empty());
+  for (const std::string& line : explanation.couldShow) {
+    CHECK(line != explanation.shown);
+    CHECK(line.find("(with ") != std::string::npos);
+    CHECK(line.find("deletion") == std::string::npos);
+  }
+}
+
+TEST_CASE("changes of the spec are followed, however many come at once") {
+  Events events = podNamed(recording("1.36.3", "hooks-poststart"), "blocks-second");
+  // Both images change once nothing can come of it any more.
+  kube::Event last = events[events.size() - 2];
+  for (kube::Container& container : last.containers) container.image = "another";
+  ++last.generation;
+  events.back() = last;
+  const Explanation explanation = explainWith({}, "1.36.3", events);
+  CHECK(explanation.verdict == Verdict::explained);
+  CHECK(std::ranges::count(faultsOf(explanation), Fault::imageChange) == 2);
+
+  // Without the change, the restart of a Never container has no cause.
+  events = podNamed(recording("1.36.3", "image-update"), "never");
+  for (kube::Event& event : events) event.containers[0].image = "same";
+  CHECK(explainWith({}, "1.36.3", events).verdict == Verdict::rejected);
+}
+
+TEST_CASE("a stream with new features may start anywhere") {
+  for (const char* name : {"ephemeral", "eviction-api", "restart-all"}) {
+    const Events& events = recording("1.36.3", name).pods[0];
+    for (std::size_t cut = 1; cut < events.size(); ++cut) {
+      INFO(name, " from event ", events[cut].number);
+      const Events late(events.begin() + static_cast<std::ptrdiff_t>(cut), events.end());
+      CHECK(explainWith({}, "1.36.3", late).verdict == Verdict::explained);
+    }
+  }
+}
+
+TEST_CASE("an observedGeneration that the kubelet cannot have had is rejected") {
+  Events events = recording("1.36.3", "delete-graceful").pods[0];
+  for (kube::Event& event : events)
+    event.observedGeneration = std::min(event.observedGeneration, 1);
+  const Explanation explanation = explainWith({}, "1.36.3", events);
+  REQUIRE(explanation.verdict == Verdict::rejected);
+  CHECK(explanation.differences.at(0).field == "observedGeneration");
+}
+
+TEST_CASE("an OOM kill is read from the stream, and never guessed") {
+  Events events = recording("1.36.3", "exit1-never").pods[0];
+  for (kube::Event& event : events) {
+    for (kube::ContainerStatus& status : event.containerStatuses) {
+      if (status.state.kind != kube::StateKind::terminated) continue;
+      status.state.exitCode = 137;
+      status.state.reason = "OOMKilled";
+    }
+  }
+  const Explanation explanation = explainWith({}, "1.36.3", events);
+  REQUIRE(explanation.verdict == Verdict::explained);
+  CHECK(explanation.causes.at(0).fault == Fault::oomKill);
+  CHECK(explanation.causes.at(0).confirmation.empty());
+}
+
+TEST_CASE("the steps that are shown are a shorter run with the same statuses") {
+  const History history = historyOf(recording("1.36.3", "readiness-flap").pods[0]);
+  const auto shown = [&](bool needsSteps) {
+    const Explanation explanation =
+        Explainer({{}, 2, needsSteps}).explain(history, model::Cluster("1.36.3"), {});
+    std::vector<std::string> versions;
+    for (const check::Scene& scene :
+         check::tell(model::Model(explanation.config), explanation.path).scenes)
+      versions.push_back(scene.api);
+    REQUIRE(versions.size() == explanation.path.actions.size());
+    const std::size_t steps = versions.size();
+    versions.erase(std::unique(versions.begin(), versions.end()), versions.end());
+    return std::pair(steps, versions);
+  };
+  CHECK(shown(true).first < shown(false).first);
+  CHECK(shown(true).second == shown(false).second);
 }

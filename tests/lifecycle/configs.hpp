@@ -35,6 +35,18 @@ inline std::vector<model::Config> richConfigs(const std::string& release) {
         "{restartPolicy: Always, static: true, containers: [{name: app}]}"}) {
     configs.push_back(configOf(release, pod, "restarts: 2, faults: all, maxFaults: 2"));
   }
+  for (const char* pod :
+       {"{restartPolicy: Always, placement: gated, finalizer: true, observedGeneration: true, "
+        "containers: [{name: app, postStart: true, preStop: true}, {name: debug, role: "
+        "ephemeral}]}",
+        "{restartPolicy: Always, containers: [{name: setup, role: init, restartPolicy: Never}, "
+        "{name: app, restartPolicy: Never}]}",
+        "{restartPolicy: Never, containers: [{name: app, restartPolicy: Never, restartAllOn: "
+        "[restartsAll]}]}"}) {
+    configs.push_back(configOf(release, pod,
+                               "restarts: 2, faults: [all, grace-expiry, oom-kill, eviction-api, "
+                               "image-change, resize], maxFaults: 2"));
+  }
   return configs;
 }
 

@@ -1,4 +1,6 @@
 // Nothing in the model is dead weight: no fix, switch or step.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <random>
 #include <set>
@@ -57,14 +59,24 @@ TEST_CASE("each of reference's own fixes saves a property") {
       {"flagsFollowInstance", "probe-gates-respected",
        "{restartPolicy: Always, containers: [{name: app, readiness: [ok, error]}]}",
        "kubelet-restart"},
-      {"initJudgedInSandbox", "init-order",
-       "{restartPolicy: Always, containers: [{name: first, role: init}, {name: second, role: "
-       "init}, {name: app}]}",
-       "reboot"},
+      {"ownPolicyInNewSandbox", "own-policy-restarts",
+       "{restartPolicy: Never, containers: [{name: app, restartPolicy: Always}]}", "reboot"},
+      {"ephemeralStartsOnce", "ephemeral-runs-once",
+       "{restartPolicy: Never, containers: [{name: app, finishes: false}, {name: debug, role: "
+       "ephemeral, finishes: false}]}",
+       "lost-records"},
+      {"unstartedLeavesLastState", "last-state-kept", test::always, "failed-start"},
+      {"hookEndsWithPod", "deleted-pod-ends",
+       "{restartPolicy: Never, containers: [{name: app, postStart: true}]}", "hung-hook, delete"},
+      {"terminateEndsRestart", "restart-all-ends",
+       "{restartPolicy: Never, containers: [{name: app, finishes: false, restartPolicy: Never, "
+       "restartAllOn: [restartsAll]}, {name: peer, finishes: false}]}",
+       "delete"},
       {"unstartedGetsSandbox", "eventually-started", test::never, "reboot"},
       {"shutdownMarksUnready", "unready-converges", test::always, "shutdown"},
       {"statusKeptUntilFinished", "pending-only-after-loss",
-       "{restartPolicy: Always, static: true, containers: [{name: app}]}", "delete"},
+       "{restartPolicy: Always, static: true, containers: [{name: app}]}",
+       "delete, kubelet-restart"},
       {"admittedOnce", "restart-keeps-admission", test::always, "kubelet-restart, rejection"}};
   for (const SwitchInfo& info : switchTable()) {
     if (!info.since.empty()) continue;
@@ -82,10 +94,12 @@ TEST_CASE("every switch changes the system of the release that brought it" *
           doctest::test_suite("slow")) {
   for (const SwitchInfo& info : switchTable()) {
     INFO(std::string(info.name));
-    const std::string release(info.since.empty() ? "reference" : info.since.front());
+    const std::string release(isUpcoming(info)     ? "1.37"
+                              : info.since.empty() ? "reference"
+                                                   : info.since.front());
     CHECK(std::ranges::any_of(richConfigs(release), [&](Config config) {
       const std::size_t with = fingerprint(config);
-      config.cluster.set(std::string(info.name) + "=off");
+      config.cluster.set(std::string(info.name) + (isUpcoming(info) ? "=on" : "=off"));
       return fingerprint(config) != with;
     }));
   }
@@ -120,14 +134,30 @@ TEST_CASE("every step happens in some run" * doctest::test_suite("slow")) {
     }
   }
   // Some steps need a fault at just the right time, which a walk seldom finds.
-  const Model server(test::configOf(
-      "reference", "{restartPolicy: Always, owner: DaemonSet, containers: [{name: app}]}",
-      "restarts: 0, faults: all, maxFaults: 1"));
-  const std::vector<bool> enabled =
-      search::explore(reduced(server, server.system(), check::Recipe::quick).system, {}).fired;
-  for (std::size_t i = 0; i < enabled.size(); ++i) {
-    if (enabled[i]) fired.insert(withoutContainer(server.steps()[i].name));
+  for (const auto& [pod, faults] :
+       {std::pair{"owner: DaemonSet, containers: [{name: app}]", "all, maxFaults: 1"},
+        {"containers: [{name: app, finishes: false}]", "[resize]"},
+        {"containers: [{name: app, finishes: false, postStart: true, preStop: true}]",
+         "[delete, hung-hook, grace-expiry], maxFaults: 2"}}) {
+    const Model server(test::configOf("reference",
+                                      fmt::format("{{restartPolicy: Always, {}}}", pod),
+                                      fmt::format("restarts: 0, faults: {}", faults)));
+    const std::vector<bool> enabled =
+        search::explore(reduced(server, server.system(), check::Recipe::quick).system, {}).fired;
+    for (std::size_t i = 0; i < enabled.size(); ++i) {
+      if (enabled[i]) fired.insert(withoutContainer(server.steps()[i].name));
+    }
   }
   CHECK(declared.size() > 40);
   for (const std::string& name : declared) CHECK_MESSAGE(fired.contains(name), name);
+}
+
+TEST_CASE("a feature leaves no variable in a pod that does not use it") {
+  const Model model(test::configOf("1.37.2", test::always, "restarts: 2, faults: all"));
+  for (const ir::Variable& variable : ir::withoutConstants(model.system()).variables) {
+    for (const char* feature :
+         {"spec.", "esize", "sizes", "eneration", "placement", "evicting", "allRestarting",
+          "preStop", "postStart", "oomKilled", "graceOver", ".reset", ".outdated", ".image"})
+      CHECK_MESSAGE(variable.name.find(feature) == std::string::npos, variable.name);
+  }
 }

@@ -36,7 +36,7 @@ class Draw {
     ContainerShape& app = pod.containers[0];
     const std::vector both{Answer::ok, Answer::error};
     ContainerShape other{"other"};
-    switch (below(16)) {
+    switch (below(22)) {
       case 0: app.readiness = both; return false;
       case 1: app.startup = both; return false;
       case 2: app.liveness = {Answer::ok, Answer::redirectToOtherHost}; return false;
@@ -44,6 +44,11 @@ class Draw {
       case 4: pod.isStatic = true; return false;
       case 5: pod.owner = oneIn(2) ? Owner::DaemonSet : Owner::ReplicaSet; return false;
       case 6: app.restartOn = {model::Exit::retryable}; return false;
+      case 10: app.postStart = true; return false;
+      case 11: app.preStop = true; return false;
+      case 12: pod.observedGeneration = true; return false;
+      case 13: pod.placement = Placement::gated; return false;
+      case 14: app.restartAllOn = {model::Exit::rebooted}; return false;
       case 7: other.role = Role::init; break;
       case 8: other.role = Role::sidecar; break;
       case 9: break;

@@ -15,6 +15,9 @@ namespace {
 constexpr const char* withInit =
     "{restartPolicy: Always, containers: [{name: setup, role: init}, {name: app}]}";
 
+constexpr const char* server =
+    "{restartPolicy: Always, containers: [{name: app, finishes: false}]}";
+
 struct Mutant {
   std::string property;
   std::string pod;
@@ -54,6 +57,17 @@ const std::vector<Mutant>& mutants() {
        }},
       {"deleted-pod-ends", never, "delete", "worker.finish",
        [](State& s) { s.manager.cache.finished = false; }},
+      {"image-change-applied", server, "image-change", "informer.update",
+       [](State& s) {
+         s.kubelet.worker.next.spec.containers[0].image =
+             s.kubelet.informer.pod.spec.containers[0].image = 0;
+       }},
+      {"resize-converges", server, "resize", "worker.resize",
+       [](State& s) { s.node.sizes[0].actuated = 0; }},
+      {"disruption-kept", server, "eviction-api", "writer.patch",
+       [](State& s) { s.api.status.disruptionTarget = false; }},
+      {"gated-pod-waits", "{restartPolicy: Never, placement: gated, containers: [{name: app}]}",
+       "none", "client.remove-scheduling-gate", [](State& s) { s.api.status.hasStartTime = true; }},
   };
   return all;
 }
@@ -107,6 +121,23 @@ TEST_CASE("some release breaks each property that has no planted bug" *
            {"1.14", never, "restarts: 0, faults: [recreate]"},
            {"1.18", "{restartPolicy: Always, containers: [{name: app, startup: [ok]}]}",
             "restarts: 0, faults: [kubelet-restart]"}}) {
+    search(test::configOf(release, pod, bounds), {unbroken.begin(), unbroken.end()});
+  }
+  for (const auto& [release, pod, bounds] : std::vector<std::array<std::string, 3>>{
+           {"1.35.6", "{restartPolicy: Never, containers: [{name: app, postStart: true}]}",
+            "faults: [kubelet-restart, hung-hook], maxFaults: 1"},
+           {"1.37.2", "{restartPolicy: Always, containers: [{name: app, restartPolicy: Never}]}",
+            "restarts: 0, faults: [reboot]"},
+           {"1.37.2",
+            "{restartPolicy: Never, containers: [{name: app, finishes: false, restartPolicy: "
+            "Never, restartAllOn: [restartsAll]}, {name: peer, finishes: false}]}",
+            "faults: [delete]"},
+           {"1.37.2",
+            "{restartPolicy: Always, containers: [{name: app, finishes: false}, {name: debug, "
+            "role: ephemeral}]}",
+            "restarts: 0, faults: [failed-start]"},
+           {"1.37.2", "{restartPolicy: Never, observedGeneration: true, containers: [{name: app}]}",
+            "faults: [image-change, node-deleted, eviction-api], maxFaults: 2"}}) {
     search(test::configOf(release, pod, bounds), {unbroken.begin(), unbroken.end()});
   }
   for (const std::string& name : unbroken) FAIL_CHECK(name);

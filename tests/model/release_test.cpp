@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "model/releases/gates.hpp"
+#include "model/releases/neighbours.hpp"
 #include "support/error.hpp"
 
 using namespace podproof;
@@ -25,7 +27,7 @@ TEST_CASE("a release's name parses to the same release") {
 }
 
 TEST_CASE("what is not a modelled release is refused") {
-  for (const char* text : {"", "1", "1.4", "1.37", "2.0", "1.17.x", "1.17.2.1", "1.-5", "latest"}) {
+  for (const char* text : {"", "1", "1.4", "1.38", "2.0", "1.17.x", "1.17.2.1", "1.-5", "latest"}) {
     CHECK_THROWS_AS(Release::parse(text), InputError);
   }
 }
@@ -72,4 +74,76 @@ TEST_CASE("a report that no switch fixes has its release") {
   CHECK(releaseThatFixed(125370).value_or(Release()).name() == "1.31.0");
   CHECK(fixedInText(1).empty());
   CHECK_FALSE(releaseThatFixed(1).has_value());
+}
+
+TEST_CASE("reference has the newest release's changes, and none that is only merged") {
+  for (const SwitchInfo& info : switchTable()) {
+    INFO(std::string(info.name));
+    CHECK(Release().has(info.id) == (info.since.empty() || Release::parse("1.37").has(info.id)));
+  }
+}
+
+TEST_CASE("a gate turns its switches in each binary that has it") {
+  Cluster cluster("1.34.3", "1.35.6");
+  CHECK_FALSE(cluster.has(Switch::containerRestartRules));
+  cluster.setGate("ContainerRestartRules=true");
+  CHECK(cluster.has(Switch::containerRestartRules));
+  cluster.setGate("ContainerRestartRules = False");
+  CHECK_FALSE(cluster.has(Switch::containerRestartRules));
+  CHECK_FALSE(cluster.has(Switch::apiKnowsOwnPolicy));
+  CHECK(cluster.gates() == std::vector<std::string>{"ContainerRestartRules=false"});
+
+  cluster = Cluster("1.37");
+  cluster.setGate("ChangeContainerStatusOnKubeletRestart=true");
+  CHECK_FALSE(cluster.has(Switch::keepReadyOnRestart));
+}
+
+TEST_CASE("setting a gate to its default changes nothing") {
+  for (const Release& release : Release::landmarks()) {
+    for (const GateInfo& gate : gateTable()) {
+      if (release.minor() < gate.since || release.minor() >= gate.removed) continue;
+      Cluster cluster(release.name());
+      const bool on = cluster.has(gate.switches.front().id) != gate.inverted;
+      INFO(release.name(), " ", std::string(gate.name));
+      cluster.setGate(std::string(gate.name) + (on ? "=true" : "=false"));
+      CHECK(switchesBetween(cluster, Cluster(release.name())).empty());
+    }
+  }
+}
+
+TEST_CASE("a gate that the release would refuse is refused") {
+  for (const auto& [release, gate] : {std::pair{"1.33", "ContainerRestartRules=true"},
+                                      {"1.35", "SidecarContainers=false"},
+                                      {"1.37", "SidecarContainers=true"},
+                                      {"1.37", "ContainerRestartRule=true"},
+                                      {"1.37", "ContainerRestartRules=on"},
+                                      {"1.37", "ContainerRestartRules"}}) {
+    CHECK_THROWS_AS(Cluster(release).setGate(gate), InputError);
+  }
+}
+
+TEST_CASE("a gate takes those that need it along, and a switch outranks it") {
+  Cluster cluster("1.36");
+  cluster.set("apiKnowsOwnPolicy=on");
+  cluster.setGate("ContainerRestartRules=false");
+  CHECK_FALSE(cluster.has(Switch::restartAll));
+  CHECK(cluster.has(Switch::apiKnowsOwnPolicy));
+  CHECK_THROWS_AS(cluster.setGate("RestartAllContainersOnContainerExits=true"), InputError);
+}
+
+TEST_CASE("a gate that changes nothing in the model says so") {
+  Cluster cluster("1.31");
+  cluster.setGate("EventedPLEG=true");
+  cluster.setGate("InPlacePodVerticalScaling=true");
+  CHECK(cluster.describe() ==
+        "kubelet 1.31.0 with EventedPLEG=true (not modelled), InPlacePodVerticalScaling=true (not "
+        "modelled)");
+}
+
+TEST_CASE("a cluster keeps a gate on the releases that let it be set") {
+  Cluster cluster("1.29");
+  cluster.setGate("SidecarContainers=false");
+  CHECK_FALSE(cluster.movedTo("1.32").has(Switch::sidecars));
+  CHECK(cluster.movedTo("1.33").has(Switch::sidecars));
+  CHECK(cluster.movedTo("1.33").gates().empty());
 }

@@ -20,11 +20,14 @@ std::vector<PodShape> pods() {
   ContainerShape probed{"app"};
   probed.readiness = probed.liveness = probed.startup = {Answer::ok, Answer::error};
   probed.restartOn = {Exit::retryable};
+  probed.restartAllOn = {Exit::restartsAll};
+  probed.postStart = probed.preStop = true;
   return {
       {.policy = Policy::Never,
-       .containers = {probed},
+       .containers = {probed, {"debug", Role::ephemeral}},
        .readinessGate = true,
-       .owner = Owner::DaemonSet},
+       .owner = Owner::DaemonSet,
+       .placement = Placement::gated},
       {.containers = {{"app"}}, .isStatic = true, .owner = Owner::ReplicaSet},
   };
 }

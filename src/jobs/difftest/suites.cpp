@@ -150,6 +150,9 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
         "restartAllContainers";
     add("restart-all-peer", {Never, {server("peer"), trigger}}, 1, {}, 0).feature =
         "restartAllContainers";
+    add("restart-all-deleted", {Never, {trigger, server("peer")}}, 1, {failedStart, gracefulDelete},
+        2)
+        .feature = "restartAllContainers";
     add("restart-all-lost", {Never, {trigger}}, 1, {lostRecords}).feature = "restartAllContainers";
   }
   if (cluster.has(Switch::inPlaceResize))

@@ -16,6 +16,17 @@ bool isWriters(CallKind kind) {
   return kind == CallKind::wake || kind == CallKind::periodic || kind == CallKind::reply;
 }
 
+/// The model does not know which run a last state is of, so an earlier record gets the ID by which
+/// the subject knows that run.
+void nameEarlierRuns(RuntimeStatus& runtime, const PodStatus& cached) {
+  for (auto& [name, container] : runtime.containers) {
+    const ContainerStatus* entry = cached.container(name);
+    if (container.instances.size() > 1 && entry != nullptr &&
+        entry->containerID == container.instances[0].id && !entry->lastState.containerID.empty())
+      container.instances[1].id = entry->lastState.containerID;
+  }
+}
+
 }  // namespace
 
 Walker::Walker(const Suite& suite, Subject& subject) : m(suite.config), subject_(subject) {
@@ -78,6 +89,7 @@ std::optional<Difference> Walker::step(std::size_t which, const Transition& tran
   const Time now = call_.now + std::chrono::seconds(1);
   call_ = pod.objects.callOf(transition.call, known);
   call_.now = now;
+  if (pod.cached) nameEarlierRuns(call_.runtime, *pod.cached);
   if (call_.pod && call_.pod->spec.activeDeadlineSeconds) {
     // The deadline is this very second, or the next.
     const std::optional<Time>& start = (pod.cached ? *pod.cached : call_.pod->status).startTime;

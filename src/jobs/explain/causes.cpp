@@ -31,6 +31,7 @@ std::string_view confirmationOf(model::Fault fault, const History& history) {
   using enum model::Fault;
   using model::Reason;
   const auto unless = [](bool stated, std::string_view text) { return stated ? "" : text; };
+  if (history.disruptedBy == fault) return "";
   switch (fault) {
     case eviction:
       return unless(showsReason(history, Reason::Evicted),
@@ -56,7 +57,7 @@ std::string_view confirmationOf(model::Fault fault, const History& history) {
     case lostRecords: return "the runtime's log, or `crictl ps -a` without that container";
     case sandboxLoss: return "an event of the pod with the reason SandboxChanged";
     case heartbeatGap: return "an event of the pod with the reason NodeNotReady";
-    case nodeDeleted: return "the reason DeletionByPodGC on DisruptionTarget, and a missing Node";
+    case nodeDeleted: return "a Node of that name that is missing, or newer than the pod";
     default: return "";
   }
 }

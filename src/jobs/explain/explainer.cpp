@@ -46,6 +46,7 @@ bool isStated(Fault fault, const History& history) {
 /// Leaves out the faults that could explain nothing here that another does not.
 bool isUseful(Fault fault, const History& history, const std::set<Fault>& allowed) {
   const auto shows = [&](auto test) { return anySighting(history, test); };
+  const bool named = history.disruptedBy == fault;
   switch (fault) {
     case Fault::recreate:
     case Fault::apiOutage:
@@ -53,10 +54,15 @@ bool isUseful(Fault fault, const History& history, const std::set<Fault>& allowe
     case Fault::deadline:
     case Fault::hungHook:
     case Fault::podsReader: return false;
+    case Fault::eviction:
+      return !history.disruptedBy || named || !allowed.contains(*history.disruptedBy) ||
+             showsReason(history, model::Reason::Evicted);
     case Fault::preemption:
-      return !allowed.contains(Fault::eviction) || showsReason(history, model::Reason::Preempting);
+      return named || !allowed.contains(Fault::eviction) ||
+             showsReason(history, model::Reason::Preempting);
     case Fault::shutdown:
-      return !allowed.contains(Fault::eviction) || showsReason(history, model::Reason::Terminated);
+      return named || !allowed.contains(Fault::eviction) ||
+             showsReason(history, model::Reason::Terminated);
     case Fault::nodeDeleted:
       return shows([](const model::Status& s) {
         return s.phase == model::Phase::Failed && s.disruptionTarget;

@@ -6,6 +6,7 @@
 #include "bridge/container_status.hpp"
 #include "bridge/exits.hpp"
 #include "bridge/pod_status.hpp"
+#include "bridge/reasons.hpp"
 #include "bridge/shape.hpp"
 
 namespace podproof::explain {
@@ -144,6 +145,8 @@ void History::add(const kube::Event& event) {
   const kube::Condition* target = event.condition(bridge::disruptionType);
   evictedThroughApi = evictedThroughApi || (target != nullptr && target->isTrue &&
                                             target->reason == bridge::disruptedByEvictionApi);
+  if (target != nullptr && target->reason == bridge::disruptedByKubelet)
+    disruptedBy = bridge::faultBehind(target->message);
   addEphemeralContainers(event);
   addEdits(event);
   Sighting sighting(shape.containers.size());

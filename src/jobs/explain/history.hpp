@@ -59,6 +59,8 @@ class History {
   bool hasDeadline = false;
   bool hasFinalizer = false;
   bool evictedThroughApi = false;
+  /// The fault that the kubelet's DisruptionTarget names in its message.
+  std::optional<model::Fault> disruptedBy;
   /// Some event shows that an image could not be had, or a container could not be made.
   bool showsStartError = false;
   std::uint64_t events = 0;

@@ -75,6 +75,28 @@ Jobs jobsOf(const scenario::Scenario& scenario, const std::vector<std::string>& 
   return jobs;
 }
 
+/// The pods of the scenarios that are about a feature, with the properties of their features.
+Jobs featureJobs() {
+  Jobs jobs;
+  for (const scenario::Scenario& scenario : scenario::builtInScenarios()) {
+    if (std::ranges::any_of(scenario.expectations, &scenario::Expectation::violated)) continue;
+    for (check::Job job : jobsOf(scenario, {})) {
+      for (const Property& property : propertyTable()) {
+        if (property.concerns != nullptr && property.concerns(job.config))
+          job.properties.push_back(&property);
+      }
+      if (!job.properties.empty()) jobs.push_back(std::move(job));
+    }
+  }
+  return jobs;
+}
+
+Jobs searchedJobs() {
+  Jobs jobs = detailedJobs();
+  std::ranges::move(featureJobs(), std::back_inserter(jobs));
+  return jobs;
+}
+
 /// A search that is known to break its one property.
 struct Evidence {
   /// Its pods and bounds, in words.
@@ -105,10 +127,17 @@ std::vector<check::Job> brokenBy(const Jobs& jobs, const Cluster& cluster,
 /// Adds to `evidence` how each was broken.
 Broken brokenOn(const Cluster& cluster, const Jobs& jobs, const ir::Limits& limits,
                 std::vector<Evidence>& evidence) {
-  std::vector<const Property*> open = sweep::claims();
+  Broken broken;
   const auto under = [&](const std::vector<Fault>& faults) {
-    Jobs narrow = jobs;
-    for (check::Job& job : narrow) job = {job.scenario, check::withOnly(job.config, faults), open};
+    Jobs narrow;
+    for (check::Job job : jobs) {
+      job.config = check::withOnly(job.config, faults);
+      std::erase_if(job.properties, [&](const Property* property) {
+        return broken.contains(property) && broken.at(property).needsNoFault;
+      });
+      if (job.config.bounds.faults.size() == faults.size() && !job.properties.empty())
+        narrow.push_back(std::move(job));
+    }
     std::vector<const Property*> properties;
     for (const check::Job& job : brokenBy(narrow, cluster, limits)) {
       properties.push_back(job.properties.front());
@@ -116,11 +145,7 @@ Broken brokenOn(const Cluster& cluster, const Jobs& jobs, const ir::Limits& limi
     }
     return properties;
   };
-  Broken broken;
-  for (const Property* property : under({})) {
-    broken[property].needsNoFault = true;
-    std::erase(open, property);
-  }
+  for (const Property* property : under({})) broken[property].needsNoFault = true;
   for (const FaultInfo& fault : faultTable()) {
     for (const Property* property : under({fault.id})) broken[property].faults.push_back(fault.id);
   }
@@ -205,12 +230,13 @@ std::string fingerprintsOf(const Jobs& jobs, const Cluster& cluster) {
 Scope scope() {
   Scope scope{.mostStates = mostMatrixStates};
   for (const check::Job& job : detailedJobs()) scope.pods.push_back(job.config);
+  for (const check::Job& job : featureJobs()) scope.featurePods.push_back(job.config);
   for (const Aspect& aspect : aspectTable()) scope.pictures.emplace_back(aspect.name, aspect.title);
   return scope;
 }
 
 std::string fingerprints() {
-  const Jobs jobs = detailedJobs();
+  const Jobs jobs = searchedJobs();
   std::string text =
       fingerprintsOf(jobs, jobs.front().config.cluster) + fingerprintsOf(jobs, Cluster());
   for (const std::vector<Release>& group : distinctReleases()) {
@@ -232,8 +258,8 @@ std::optional<Specification> generate(const ir::Limits& limits) try {
     result.pictures.push_back(*diagram);
   }
   std::vector<Evidence> evidence = expectedViolations();
-  result.newest = brokenOn(jobs.front().config.cluster, jobs, limits, evidence);
-  result.reference = brokenOn(Cluster(), jobs, limits, evidence);
+  result.newest = brokenOn(jobs.front().config.cluster, searchedJobs(), limits, evidence);
+  result.reference = brokenOn(Cluster(), searchedJobs(), limits, evidence);
   result.matrix = matrixOf(evidence, limits);
   return result;
 } catch (const ir::CutOff&) {
