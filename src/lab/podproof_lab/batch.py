@@ -129,8 +129,10 @@ class Batch:
             case "change-image":
                 editor.change_image(label, event.value, event.kind == "missing")
             case "resize":
-                # A pod that is too large before it is admitted would be rejected.
-                if "startTime" in pod["status"]:
+                # A pod that is too large before it is admitted would be rejected, and the kubelet
+                # panics if it starts a container with a size that it has accepted since.
+                is_safe = event.kind != "failing" or puppet.running(label)
+                if "startTime" in pod["status"] and is_safe:
                     editor.resize(label, 1, event.kind)
             case "take-back-resize":
                 editor.take_back_resize(label)

@@ -59,7 +59,11 @@ def read(path: Path) -> Case:
     events.sort(key=lambda event: event.at)
     on_node = tuple(event for event in events if event.action in NODE_ACTIONS)
     own = tuple(event for event in events if event not in on_node)
-    return Case(pod, on_term, own, on_node, gates)
+    case = Case(pod, on_term, own, on_node, gates)
+    if case.panics_kubelet():
+        cause = "without cgroups, a kubelet panics when it restarts a container for which"
+        raise LabError(f"{path}: events: {cause} it has accepted a resize, as a failing one")
+    return case
 
 
 def _gates(stored: object) -> tuple[str, ...]:
@@ -121,8 +125,6 @@ def _event(fields: Json, shape: Shape) -> Event:
         raise ValueError(f"{target.name!r} is not ephemeral")
     if event.action == "change-image" and event.value not in range(len(IMAGES)):
         raise ValueError("'value' must be 0, 1 or 2")
-    if event.kind == "failing" and target.resize_restarts:
-        raise ValueError("without cgroups, the kubelet panics when it restarts for a new size")
     if not math.isfinite(event.at) or event.at < 0:
         raise ValueError("'at' must be a number of seconds from 0 on")
     return event

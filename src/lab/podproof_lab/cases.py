@@ -52,6 +52,11 @@ FEATURE_ACTIONS: dict[str, tuple[str, ...]] = {
 }
 # The keys of a container, and of a pod, that came with version 2 of a case.
 FEATURE_KEYS = (*gates.HOOKS, "restartAllOn", "resizePolicy", "placement")
+# After these, a container that ran may be started again.
+RESTARTING = (
+    *("exit", "answer", "kill-sandbox", "remove-container", "remove-sandbox"),
+    *("fail-hook", "change-image", "reboot", "reboot-wiped"),
+)
 # A seed's cases depend on the order.
 HELD_CALLS = (
     *(gates.CREATE, gates.RUN_SANDBOX, gates.START, gates.STOP, gates.STOP_SANDBOX),
@@ -96,6 +101,20 @@ class Case:
     def must_start(self) -> bool:
         """Whether nothing that befalls the pod itself keeps its containers from starting."""
         return "placement" not in self.pod and not any(event.faults() for event in self.events)
+
+    def may_restart(self, event: Event) -> bool:
+        inits = [each["name"] for each in self.pod["containers"] if each["role"] == "init"]
+        return event.action in RESTARTING and not (
+            event.action == "exit" and event.container in inits
+        )
+
+    def panics_kubelet(self) -> bool:
+        """Without cgroups it does so when it restarts a container whose resize it has accepted."""
+        resized = any((event.action, event.kind) == ("resize", "failing") for event in self.events)
+        asks = any(
+            each.get("resizePolicy") == "RestartContainer" for each in self.pod["containers"]
+        )
+        return resized and (asks or any(map(self.may_restart, self.events + self.node_events)))
 
     def _version(self) -> int:
         """The lowest that can say it all."""

@@ -26,7 +26,14 @@ class Draft:
 
     def case(self) -> Case:
         events = tuple(sorted(self._events, key=lambda event: event.at))
-        return replace(self._case, pod=self._pod, on_term=self._on_term, events=events)
+        case = replace(self._case, pod=self._pod, on_term=self._on_term, events=events)
+        if not case.panics_kubelet():
+            return case
+        calm = replace(case, events=tuple(e for e in events if not case.may_restart(e)))
+        if not calm.panics_kubelet():
+            return calm
+        deferred = (replace(e, kind="deferred") if e.action == "resize" else e for e in events)
+        return replace(case, events=tuple(deferred))
 
     def _chance(self, share: float) -> bool:
         return self._rng.random() < share

@@ -10,7 +10,7 @@ from .trace import Step, Trace
 
 RESIZES = ("client.change-size", "client.restore-size")
 ACCEPT = "kubelet.accept-resize"
-NO_CGROUPS = "the lab makes no cgroups, and the kubelet then panics when it resizes what runs"
+NO_CGROUPS = "the lab makes no cgroups, and the kubelet then panics when it carries out a resize"
 # The kind of size that brings about each decision of the kubelet.
 DECISIONS = {
     ACCEPT: "failing",
@@ -88,13 +88,21 @@ def _resize_moves(steps: list[Step], index: int, label: str) -> list[Move]:
     return [*crowd, move("resize", label, variant, outcome)]
 
 
+def _may_restart(shape: Shape, steps: list[Step]) -> bool:
+    """Whether the container of the first step may be started again."""
+    name = steps[0].container
+    live = (step.after for step in steps if step.after.get("api.life", "live") == "live")
+    ends = any(s.get(f"node.containers[{name}].lastRun") in ("succeeded", "failed") for s in live)
+    return ends or shape.container(shape.label(name)).resize_restarts
+
+
 def why_impossible(trace: Trace, steps: list[Step], index: int) -> str:
     step, shape = steps[index], trace.shape
     if step.action == "kubelet.refuse-resize":
         release = re.match(r"v?1\.(\d+)", trace.config["kubelet"])
         if not release or int(release[1]) >= API_REFUSES_SINCE:
             return "the API server refuses a size beyond the node's; other causes need cgroups"
-    if step.action in RESIZES and shape.container(shape.label(step.container)).resize_restarts:
+    if step.action in RESIZES and _may_restart(shape, steps[index:]):
         decisions, following = _until_next_resize(steps, index)
         is_accepted = ACCEPT in decisions or not (decisions or following)
         return NO_CGROUPS if is_accepted and not _takes_back(step) else ""

@@ -41,6 +41,15 @@ def _cause(steps: list[Step], change: int) -> int:
     return cause
 
 
+def _skips_ready(steps: list[Step], unsent: list[int], last: int) -> bool:
+    """Whether a status that the trace skips would make a pod Ready that is to stay unready. The
+    writer is then held on the first unsent status, and goes from that one to the newest."""
+    stays_unready = all(step.after.get("api.status.ready") != "True" for step in steps[last:])
+    refused = not any(step.changes("api.") for step in steps[last : last + 2])
+    ready = any(steps[i].after.get("manager.cache.status.ready") == "True" for i in unsent[1:-1])
+    return ready and refused and stays_unready
+
+
 def of_writer(steps: list[Step]) -> Iterator[tuple[int, int]]:
     """A real writer takes its snapshot when a status is cached. It is then held until the trace's
     request. Statuses that the trace never sends pass, unless a restart is to lose them."""
@@ -50,7 +59,8 @@ def of_writer(steps: list[Step]) -> Iterator[tuple[int, int]]:
         if begins_send(step):
             ends = (i for i in range(index, len(steps)) if steps[i].after.get(AWAITING) != "get")
             last = next(ends, len(steps))
-            yield _cause(steps, unsent[-1]) if unsent else idle_since, last
+            kept_back = unsent[:1] if _skips_ready(steps, unsent, last) else unsent[-1:]
+            yield _cause(steps, kept_back[0]) if unsent else idle_since, last
             unsent, idle_since = [], last + 1
         elif step.action in RESTARTS:
             if unsent:

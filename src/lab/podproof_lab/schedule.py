@@ -12,6 +12,7 @@ from . import feature_schedule, gates, holds, strides
 from .bridge import TERMINATED, exit_codes
 from .holds import AWAITING, CACHE, KILLS, REPORT, RESTARTS
 from .move import Move, move
+from .shape import Shape
 from .trace import Step, Trace
 
 NO_CONTROLLER = "the lab runs no DaemonSet or ReplicaSet controller"
@@ -28,6 +29,7 @@ IMPOSSIBLE = {
     "controller.recheck": NO_CONTROLLER,
     "controller.count": NO_CONTROLLER,
 }
+SANDBOX_STOPS = "runtime.stop-sandbox"
 # A change of these hands the worker an update.
 ORDERS = (
     *("kubelet.worker.stage", "kubelet.worker.kill"),
@@ -78,7 +80,7 @@ PLAIN_MOVES = {
     "kubelet.restart-soon": [move("kill_kubelet")],
     "kubelet.evict": [move("fill_disk")],
     "kubelet.preempt": [move("preempt")],
-    "runtime.stop-sandbox": [move("kill_sandbox")],
+    SANDBOX_STOPS: [move("kill_sandbox")],
     "runtime.lose-pod": [move("remove_sandboxes")],
     "node-controller.mark-unready": [move("silence_heartbeat")],
     "pod-gc.orphan": [move("act_as_pod_gc")],
@@ -138,7 +140,7 @@ def _force(trace: Trace, steps: list[Step]) -> list[Entry]:
         elif step.number > idle_after and step.actor not in ("client", "container", "prober"):
             # The kubelet's share of a cycle needs no help, and a nudge could break the cycle.
             pass
-        elif (moves := _moves(steps, index, trace.shape.label(step.container))) is None:
+        elif (moves := _moves(steps, index, trace.shape)) is None:
             entry.cannot_force = "the lab has no move for this step"
         else:
             entry.moves = moves
@@ -163,8 +165,13 @@ def deadline(trace: Trace) -> int | None:
     return None
 
 
-def _moves(steps: list[Step], index: int, label: str) -> list[Move] | None:
+def _moves(steps: list[Step], index: int, shape: Shape) -> list[Move] | None:
     step = steps[index]
+    label = shape.label(step.container)
+    if late := _start_after_stop(steps, index):
+        return [move("allow", gates.CREATE, shape.label(late.container)), move("kill_sandbox")]
+    if any(_start_after_stop(steps, stop) is step for stop in range(index)):
+        return [move("allow", gates.START, label)]
     if step.action in ("worker.take", "pleg.relist", REPORT):
         return _round_moves(step, _since_last_sync(steps, index))
     if step.action == "loop.dispatch":
@@ -191,6 +198,14 @@ def _moves(steps: list[Step], index: int, label: str) -> list[Move] | None:
         return _start_moves(step, label)
     plain = PLAIN_MOVES.get(step.action) or container_moves(step.action, label)
     return plain or feature_schedule.moves(steps, index, label)
+
+
+def _start_after_stop(steps: list[Step], index: int) -> Step | None:
+    """containerd creates nothing in a stopped sandbox, so this start's creation must come first."""
+    if steps[index].action != SANDBOX_STOPS:
+        return None
+    following = next((step for step in steps[index:] if step.actor == "pod worker"), None)
+    return following if following and following.action == "worker.start-too-late" else None
 
 
 def _leaves_old_update(step: Step) -> bool:
