@@ -6,6 +6,7 @@ from .bridge import exit_codes
 from .editor import API_REFUSES_SINCE
 from .gates import POST_START, PRE_STOP
 from .move import Move, move
+from .shape import Shape
 from .trace import Step, Trace
 
 RESIZES = ("client.change-size", "client.restore-size")
