@@ -1,43 +1,34 @@
 #!/usr/bin/env python3
-"""Tries the violations that the checker finds in 1.34 on a real kubelet: docs/defects.md."""
+"""Tries the violations that docs/defects.md lists on a real kubelet of the newest release."""
 
 import argparse
 import concurrent.futures
+import re
 import tempfile
 from pathlib import Path
 
-from common import reproduce, traces
+from common import KUBERNETES, ROOT, UPSTREAM, reproduce, traces
 
-RELEASE = "1.34.3"
-# The property and the faults. The shortest trace among the pods of the scenarios is played.
-CASES = [
-    ("terminal-phase-immutable", "eviction"),
-    ("terminal-phase-immutable", "preemption"),
-    ("terminal-phase-immutable", "deadline"),
-    ("terminal-phase-immutable", "shutdown"),
-    ("terminal-phase-immutable", "node-deleted"),
-    ("terminal-phase-immutable", "delete"),
-    ("success-is-final", "eviction"),
-    ("terminal-implies-stopped", "eviction"),
-    ("terminal-implies-stopped", "preemption"),
-    ("terminal-implies-stopped", "deadline"),
-    ("terminal-implies-stopped", "shutdown"),
-    ("terminal-implies-stopped", "node-deleted"),
-    ("terminal-not-ready", "node-deleted"),
-    ("succeeded-means-all-exited-zero", "delete"),
-    ("succeeded-means-all-exited-zero", "eviction"),
-    ("succeeded-means-all-exited-zero", "preemption"),
-    ("never-means-no-restart", "eviction"),
-    ("ready-converges", "sandbox-loss,failed-start"),
-    ("ready-converges", "eviction,kubelet-restart"),
-    ("ready-converges", "lost-records,kubelet-restart"),
-]
+RELEASE = UPSTREAM[0]
+# The property, the faults, and perhaps the scenario: each begins its cell, in backquotes.
+ROW = re.compile(r"\| *`([-\w]+)`[^|]*\| *`([-\w,]+)`[^|]*\| *(?:`([-\w]+)`)?")
+USUAL_SCENARIOS = ("two-faults", "two-faults-server")
 
 
-def hunt(name, faults, out, tries):
-    folder = out / f"{name}.{faults}"
-    options = ["--property", name, "--faults", faults]
-    for scenario in ("two-faults", "two-faults-server"):
+def rows(page):
+    """Of the tables whose first column is Property."""
+    tables = re.findall(r"^\| *Property *\|.*\n(?:\|.*\n?)*", page, re.MULTILINE)
+    matches = (ROW.match(line) for table in tables for line in table.splitlines())
+    return list(dict.fromkeys(match.groups("") for match in matches if match))
+
+
+def hunt(name, faults, named, out, tries):
+    """Plays the shortest trace among the pods of the scenario."""
+    folder = out / ".".join(filter(None, (name, faults, named)))
+    options = ["--property", name, "--faults", faults, "--no-diagnosis"]
+    if named and "," in faults:
+        options += ["--max-faults", faults.count(",") + 1]
+    for scenario in [named] if named else USUAL_SCENARIOS:
         if found := traces(folder, scenario, RELEASE, *options):
             break
     else:
@@ -57,7 +48,10 @@ def main():
     parser.add_argument("--tries", type=int, default=5)
     parser.add_argument("--jobs", type=int, default=3, help="how many labs run at once")
     options = parser.parse_args()
-    cases = [c for c in CASES if any(word in ".".join(c) for word in options.words or [""])]
+    if not (KUBERNETES / RELEASE).exists():
+        parser.error(f"Kubernetes {RELEASE} is missing; build it with ./dev upstream {RELEASE}")
+    listed = rows((ROOT / "docs/defects.md").read_text())
+    cases = [c for c in listed if any(word in ".".join(c) for word in options.words or [""])]
     with (
         tempfile.TemporaryDirectory() as scratch,
         concurrent.futures.ThreadPoolExecutor(options.jobs) as pool,

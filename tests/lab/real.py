@@ -12,9 +12,24 @@ import time
 import unittest
 from pathlib import Path
 
-from common import BUGS, KUBERNETES, LAB, PROGRAM, ROOT, released, report, reproduce, run, traces
+from common import (
+    BUGS,
+    FEATURE_BUGS,
+    KUBERNETES,
+    LAB,
+    PROGRAM,
+    ROOT,
+    UPSTREAM,
+    released,
+    report,
+    reproduce,
+    run,
+    trace_of,
+    traces,
+)
 from podproof_lab.support import poll
 
+# The newest that `./dev lab` installs.
 NEWEST = "1.34.3"
 
 
@@ -170,7 +185,7 @@ class Full(Case):
     def test_every_scenario_is_recorded_and_explained(self):
         words = ["record", "all", "--k8s", KUBERNETES / NEWEST, "--out", self.folder]
         result = report(LAB, *words)
-        self.assertEqual(len(result["results"]), 56)
+        self.assertEqual(len(result["results"]), 63)
         for each in result["results"]:
             explained = report(PROGRAM, "explain", each["recording"], "--kubelet", NEWEST)
             self.assertEqual(explained["status"], 0, each)
@@ -193,3 +208,63 @@ class Full(Case):
         _, left = self.interrupt(signal.SIGKILL)
         # Nobody is left to wait for the kernel.
         self.assertTrue(poll(lambda: not left & processes().keys(), 60), left)
+
+
+class Upstream(Case):
+    """On the releases that `./dev upstream` has built."""
+
+    def built(self, release):
+        if not (KUBERNETES / release / "bin/kubelet").exists():
+            self.skipTest(f"build it with ./dev upstream {release}")
+        return release
+
+    def test_a_never_container_in_an_always_pod_is_stuck_after_a_reboot(self):
+        words = ["check", ROOT / "tests/data/cases/never-in-always.yaml", "--faults", "reboot"]
+        words += ["--restarts", 0, "--max-faults", 1, "--property", "ready-converges"]
+        found = report(PROGRAM, *words, "--kubelet", UPSTREAM[0], "--out", self.folder)
+        trace = found["results"][0]["trace"]
+        for release in UPSTREAM:
+            with self.subTest(release):
+                result = reproduce(trace, self.built(release), self.folder, "--patience", 20)
+                self.assertGreaterEqual(result["hits"], 8, result)
+
+    def test_a_violation_of_each_feature_shows(self):
+        release = self.built(UPSTREAM[0])
+
+        def play(name):
+            pod, faults = FEATURE_BUGS[name]
+            trace = trace_of(self.folder, pod, name, faults)
+            return reproduce(trace, release, trace.parent, "--tries", 2, "--patience", 20)["hits"]
+
+        hits = side_by_side(play, FEATURE_BUGS)
+        self.assertEqual([name for name, count in hits.items() if not count], [])
+
+    def test_an_evicted_pod_still_succeeds(self):
+        for release in UPSTREAM:
+            with self.subTest(release):
+                trace = traces(self.folder / release, "evicted-then-succeeded", release)[0]
+                result = reproduce(trace, self.built(release), self.folder)
+                self.assertGreaterEqual(result["hits"], 8, result)
+
+    def test_random_pods_with_features_are_explained(self):
+        for release in UPSTREAM:
+            with self.subTest(release):
+                result = self.fuzz(self.built(release), "--pods", 100, "--seed", 3)
+                self.assertEqual(result["explained"], 100, result)
+
+    def test_the_features_are_recorded_and_explained(self):
+        release = self.built(UPSTREAM[0])
+        names = ["hooks-*", "restart-*", "reboot-own-policy", "ephemeral", "image-update"]
+        names += ["eviction-api", "resize", "scheduling-gate"]
+        words = ["record", *names, "--k8s", KUBERNETES / release, "--out", self.folder]
+        for each in report(LAB, *words)["results"]:
+            self.assertEqual(each["timeouts"], 0, each)
+            explained = report(PROGRAM, "explain", each["recording"], "--kubelet", release)
+            self.assertEqual(explained["status"], 0, each)
+
+    def test_a_gate_reaches_the_binaries_and_the_model(self):
+        gate = "PodReadyToStartContainersCondition=false"
+        result = self.fuzz(self.built("1.36.3"), "--pods", 3, "--feature-gates", gate)
+        self.assertEqual((result["explained"], result["featureGates"]), (3, [gate]))
+        for stream in self.folder.glob("*/*.jsonl"):
+            self.assertNotIn("PodReadyToStartContainers", stream.read_text())

@@ -1,5 +1,7 @@
 """The parts of the lab that need no root, no gRPC and no Kubernetes."""
 
+import dataclasses
+import hashlib
 import json
 import os
 import re
@@ -9,10 +11,38 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from common import BUGS, LAB, PROGRAM, ROOT, released, report, run, traces
-from podproof_lab import case_file, cases, observed, requirements, schedule, trace
+import hunt
+from common import (
+    BUGS,
+    FEATURE_BUGS,
+    LAB,
+    PROGRAM,
+    ROOT,
+    TRACKED,
+    pod_of,
+    released,
+    report,
+    run,
+    trace_of,
+    traces,
+)
+from podproof_lab import (
+    case_file,
+    cases,
+    feature_gates,
+    features,
+    manifests,
+    node_config,
+    observed,
+    relists,
+    requirements,
+    schedule,
+    trace,
+)
+from podproof_lab.feature_cases import with_features
 from podproof_lab.judge import Judge
 from podproof_lab.player import Player
+from podproof_lab.shape import Shape
 from podproof_lab.support import LabError
 
 
@@ -80,10 +110,14 @@ class Schedules(Case):
 
     def test_every_step_of_the_model_has_moves_or_a_reason(self):
         source = "".join(path.read_text() for path in (ROOT / "model").rglob("*.cpp"))
-        actors = "client|clock|container|controller|housekeeping|informer|kubelet|loop|node"
+        actors = "api|client|clock|container|controller|housekeeping|informer|kubelet|loop|node"
+        actors += "|scheduler"
         names = set(
             re.findall(rf'"((?:{actors}|pleg|pod-gc|runtime|worker|writer)[-\w]*\.[-\w]+)"', source)
         )
+        # The model completes these names with what is changed.
+        stems = {name for name in names if name.endswith("-")}
+        names = names - stems | {stem + what for stem in stems for what in ("image", "size")}
         self.assertGreater(len(names), 60)
         wanted = trace.read(PROGRAM, self.bug("false-success"))
         last = wanted.steps[-1]
@@ -203,7 +237,12 @@ class Cases(Case):
         never = {"restartPolicy": "Never"}
         path = self.folder / "case.json"
         for change, *expected in (
-            ({"podproofCase": 2}, "newer"),
+            ({"podproofCase": 3}, "newer"),
+            ({"featureGates": ["Gate"]}, "featureGates", "GATE=true"),
+            ({"events": [{"at": 1, "action": "resize", "kind": "x"}]}, "events[0]", "deferred"),
+            ({"events": [{"at": 1, "action": "change-image", "value": 3}]}, "0, 1 or 2"),
+            ({"events": [{"at": 1, "action": "fail-hook", "kind": "preStop"}]}, "no preStop"),
+            ({"events": [{"at": 1, "action": "add-ephemeral"}]}, "not ephemeral"),
             ({"events": [{"at": 1, "action": "explode"}]}, "events[0]", "explode", "evict"),
             ({"events": [{"at": 1, "action": "exit", "container": "x"}]}, "events[0]", "'x'"),
             ({"events": [{"at": 1, "action": "hold", "kind": "x"}]}, "events[0]", "watch"),
@@ -221,6 +260,188 @@ class Cases(Case):
             self.refused([LAB, "fuzz", "--case", path], "case.json", *expected)
         path.write_text("{\n  nonsense")
         self.refused([LAB, "fuzz", "--case", path], "line 2")
+
+
+class FeatureCases(Case):
+    def test_seeds_up_to_1_34_keep_their_cases(self):
+        self.assertEqual(features.usable(PROGRAM, ["--kubelet", "1.34.3"], 34, None), [])
+        batches = [cases.random_batch(3, n, 25, m) for m in (17, 25, 34) for n in range(14)]
+        drawn = [case.to_json() for batch in batches for case in with_features(batch, 3, 0, [])]
+        digest = hashlib.sha256(json.dumps(drawn).encode()).hexdigest()
+        self.assertEqual(digest[:16], "697d180440c5c145")
+
+    def test_a_release_gets_only_what_it_has(self):
+        def lacks(*release):
+            usable = features.usable(PROGRAM, ["--kubelet", *release], 35, None)
+            return features.FEATURES.keys() - usable
+
+        self.assertEqual(lacks("1.37.2"), set())
+        self.assertEqual(lacks("1.35.0"), {"restart-all"})
+        self.assertEqual(lacks("1.34.3"), {"restart-all", "own-policy"})
+        gate = "--feature-gates=ContainerRestartRules=true"
+        self.assertEqual(lacks("1.34.3", gate), {"restart-all"})
+
+    def test_every_action_is_drawn_and_every_case_survives_its_file(self):
+        drawn = with_features(cases.random_batch(7, 0, 200, 37), 7, 0, list(features.FEATURES))
+        actions = {event.action for case in drawn for event in case.events}
+        self.assertLessEqual(cases.FEATURE_ACTIONS.keys(), actions)
+        self.assertEqual({case.to_json()["podproofCase"] for case in drawn}, {1, 2})
+        path = self.folder / "case.json"
+        for case in drawn:
+            for each in (case, *cases.simpler(case)):
+                path.write_text(json.dumps(each.to_json()))
+                self.assertEqual(case_file.read(path), each)
+                self.assertTrue(each is case or each.size() < case.size())
+
+    def test_a_case_that_would_end_the_kubelet_is_refused(self):
+        events = [{"at": 3, "action": "resize", "kind": "failing"}, {"at": 5, "action": "exit"}]
+        path = self.folder / "case.json"
+        path.write_text(json.dumps({"podproofCase": 2, "pod": pod_of("Always"), "events": events}))
+        self.refused([LAB, "fuzz", "--case", path], "case.json: events", "panics")
+
+    def test_a_case_remembers_its_gates(self):
+        case = dataclasses.replace(cases.random_batch(1, 0, 1, 28)[0], feature_gates=("A=true",))
+        (self.folder / "case.json").write_text(json.dumps(case.to_json()))
+        self.assertEqual(case_file.read(self.folder / "case.json"), case)
+
+    def test_the_model_gets_only_the_gates_that_it_knows(self):
+        gates = feature_gates.merged("Mine=1, SidecarContainers=false", "SidecarContainers=T")
+        self.assertEqual(gates, ["Mine=true", "SidecarContainers=true"])
+        self.assertEqual(feature_gates.modelled(PROGRAM, gates), gates[1:])
+
+
+class FeatureSchedules(Case):
+    def moves(self, *steps, kubelet="1.35.0", **container):
+        """Of made-up steps, each an action or one with the values that it sets."""
+        made, state = [], {}
+        for number, step in enumerate(steps, 1):
+            action, values = (step, {}) if isinstance(step, str) else step
+            before, state = dict.fromkeys(values, "0") | state, state | values
+            actor = "pod worker" if action.startswith("worker.") else "client"
+            made.append(trace.Step(number, action, "app", actor, "", before, state))
+        for step in made:
+            step.before = dict.fromkeys(state, "0") | step.before
+        shape = Shape.read(pod_of("Always", container))
+        entries = schedule.derive(
+            trace.Trace({}, "", "", False, {"kubelet": kubelet}, shape, made, None)
+        )
+        return [entry.cannot_force or ", ".join(map(str, entry.moves)) for entry in entries]
+
+    def test_a_violation_of_each_feature_can_be_forced_and_seen(self):
+        for name, (pod, faults) in FEATURE_BUGS.items():
+            with self.subTest(name):
+                plan = self.plan(trace_of(self.folder, pod, name, faults))
+                self.assertTrue(plan["observable"])
+                self.assertNotIn("cannotForce", str(plan))
+
+    def test_the_order_in_which_sidecars_stop_cannot_be_observed(self):
+        pod = pod_of("Always", {"name": "proxy", "role": "sidecar"}, {})
+        path = trace_of(self.folder, pod, "sidecars-stop-last", "delete,grace-expiry")
+        self.assertFalse(self.plan(path)["observable"])
+
+    def test_the_binaries_get_the_traces_gates_and_the_options(self):
+        gate = "RestartAllContainersOnContainerExits=false"
+        bounds = ["generation-truthful", "node-deleted,image-change", "--feature-gates", gate]
+        words = ["reproduce", trace_of(self.folder, TRACKED, *bounds), "--plan"]
+        plan = report(LAB, *words, "--feature-gates", "Mine=true")
+        self.assertEqual(plan["featureGates"], ["Mine=true", gate])
+
+    def test_the_eviction_api_is_called_unless_a_step_comes_between_its_writes(self):
+        self.assertEqual(self.moves("client.evict", "api.delete-evicted"), ["evict", ""])
+        split = self.moves("client.evict", "informer.update", "api.delete-evicted")
+        self.assertEqual(split, ["mark-evicted", "deliver", "delete"])
+
+    def test_a_container_that_starts_too_late_is_created_before_the_sandbox_stops(self):
+        self.assertEqual(
+            self.moves("runtime.stop-sandbox", "worker.start-too-late"),
+            ["allow CreateContainer app, kill-sandbox", "allow StartContainer app"],
+        )
+
+    def test_a_size_is_chosen_for_what_the_kubelet_is_to_decide(self):
+        grow = ("client.change-size", {"api.spec.containers[app].size": "1"})
+        back = ("client.restore-size", {"api.spec.containers[app].size": "0"})
+        defer = ("kubelet.defer-resize", {"kubelet.resize.pending": "Deferred"})
+        self.assertEqual(
+            self.moves(grow, "kubelet.refuse-resize", back),
+            ["resize app 1 infeasible", "pause", "take-back-resize app"],
+        )
+        self.assertEqual(
+            self.moves(grow, defer, "kubelet.accept-resize"),
+            ["crowd-node, resize-for-later app 1", "pause", "make-room"],
+        )
+        refused = self.moves(grow, "kubelet.refuse-resize", kubelet="1.36.0")
+        self.assertIn("API server refuses", refused[1])
+        accepted = self.moves(grow, "kubelet.accept-resize", "worker.resize")
+        self.assertEqual(accepted[0], "resize app 1 failing")
+        self.assertIn("no cgroups", accepted[2])
+        self.assertIn("no cgroups", self.moves(grow, resizePolicy="RestartContainer")[0])
+        self.assertIn("no cgroups", self.moves("container.oom-killed")[0])
+
+
+class Observations(Case):
+    def shown(self, name, *story):
+        """Whether the runtime's actions alone violate the property."""
+        pod, faults = FEATURE_BUGS[name]
+        path = trace_of(self.folder, pod, name, faults)
+        common = {"time": "", "source": "runtime", "container": "app", "id": "1"}
+        actions = [common | {"action": "container-" + kind} | more for kind, more in story]
+        created = {
+            "metadata": {"name": "pod", "uid": "u", "resourceVersion": "1"},
+            "spec": {"nodeName": "n", "restartPolicy": "Never", "containers": [{"name": "app"}]},
+            "status": {"phase": "Pending"},
+        }
+        line = json.dumps(
+            {"type": "ADDED", "object": {"apiVersion": "v1", "kind": "Pod"} | created}
+        )
+        arrival = {"time": "", "source": "watch", "action": "received", "line": 1}
+        judge = Judge(PROGRAM, trace.read(PROGRAM, path), path)
+        return judge.shown("pod", [line], [arrival, *actions]) is not None
+
+    def test_a_hook_is_cut_only_if_the_stop_comes_before_its_end(self):
+        hook = {"hook": "preStop", "exitCode": 1}
+        begin = [("create", {}), ("start", {}), ("hook-begin", hook)]
+        end = [("stop", {}), ("exit", {"exitCode": 0})]
+        self.assertTrue(self.shown("pre-stop-completes", *begin, *end))
+        self.assertFalse(self.shown("pre-stop-completes", *begin, ("hook-end", hook), *end))
+
+    def test_a_new_run_breaks_a_policy_only_while_the_exit_is_recorded(self):
+        run = [("create", {}), ("start", {}), ("exit", {"exitCode": 1})]
+        again = ("create", {"id": "2"})
+        self.assertTrue(self.shown("own-policy-stops", *run, again))
+        self.assertFalse(self.shown("own-policy-stops", *run, ("remove", {}), again))
+
+    def test_a_container_is_not_owed_a_run_that_it_has_got(self):
+        run = [("create", {}), ("start", {}), ("exit", {"exitCode": 1})]
+        self.assertTrue(self.shown("own-policy-restarts", *run))
+        self.assertFalse(self.shown("own-policy-restarts", *run, ("create", {"id": "2"})))
+
+
+class Parts(Case):
+    def test_rules_make_no_sidecar_and_restart_all_comes_first(self):
+        rules = {"role": "init", "restartOn": ["retryable"], "restartAllOn": ["restartsAll"]}
+        shape = Shape.read(pod_of("Always", rules))
+        spec = manifests.container_spec("ns", "pod", shape, shape.containers[0])
+        self.assertEqual(spec["restartPolicy"], "OnFailure")
+        named = [(r["action"], r["exitCodes"]["values"]) for r in spec["restartPolicyRules"]]
+        self.assertEqual(named, [("RestartAllContainers", [88]), ("Restart", [42])])
+
+    def test_cgroup_v1_is_allowed_only_where_the_kubelet_has_the_setting(self):
+        self.assertNotIn("failCgroupV1", node_config.kubelet_settings(30))
+        self.assertIs(node_config.kubelet_settings(35)["failCgroupV1"], False)
+
+    def test_statistics_are_no_relist(self):
+        old, new, empty = relists.Relists(35), relists.Relists(36), relists.EMPTY_FILTER
+        self.assertEqual([old.is_relist(b""), old.is_relist(empty)], [True, False])
+        new.note_containers_listed(empty)
+        self.assertEqual([new.is_relist(empty), new.is_relist(empty)], [False, True])
+
+    def test_the_hunt_reads_the_rows_of_the_defects(self):
+        page = (
+            "| Fix | Of |\n|---|---|\n| `x` | `y` |\n\n| Property | Faults | In |\n|---|---|---|\n"
+            "| `a`, an assumption | `f,g` | 21 | `fix` |\n| `b` | `none` | `hooks` | 3 |\n"
+        )
+        self.assertEqual(hunt.rows(page), [("a", "f,g", ""), ("b", "none", "hooks")])
+        self.assertGreater(len(hunt.rows((ROOT / "docs/defects.md").read_text())), 10)
 
 
 class Refusals(Case):
@@ -248,6 +469,8 @@ class Refusals(Case):
         self.refused([LAB, "reproduce", ROOT / "docs/examples/deployment.yaml"], "not a podproof")
         self.refused([LAB, "record", "rebot"], "rebot", "reboot-init")
         self.refused([LAB, "fuzz", "--pods", "0"], "--pods")
+        self.refused([LAB, "fuzz", "--features", "hook"], "'hook'", "post-start")
+        self.refused([LAB, "record", "reboot", "--feature-gates", "A=maybe"], "A=maybe")
         self.refused([LAB, "fuzz", "--kubelet", "1.x"], "unknown release")
 
     def test_version(self):
