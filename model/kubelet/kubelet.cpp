@@ -30,7 +30,7 @@ void dispatchWork(const Config& m, State& s) {
     // Nothing replaces a request to kill while it waits.
     const Worker& worker = s.kubelet.worker;
     const Bool killIsTaken = worker.round == Round::taken && worker.takenAs == Stage::terminating;
-    when(worker.kill.reason == Reason::none || killIsTaken, [&] { queueUpdate(s); });
+    when(worker.kill.reason == Reason::none || killIsTaken, [&] { queueUpdate(s, pod); });
   });
 }
 

@@ -72,7 +72,8 @@ ContainerStatus convertToAPIContainerStatus(const Config& m, std::size_t i,
                                             const Generation& input) {
   const ContainerStatus& old = input.previous.containers[i];
   const Record& record = input.runtime.containers[i];
-  const Bool allRestart = shouldAllContainersRestart(m, input.runtime, input.previous);
+  const Bool allRestart = shouldAllContainersRestart(m, input.runtime, input.previous) &&
+                          !(m.has(Switch::terminateEndsRestart) && input.previous.terminal());
   ContainerStatus entry = withoutRecord(m, old, input.pod.deleted, allRestart);
   when(record.exists(), [&] { entry = convertContainerStatus(m, old, record, allRestart); });
 

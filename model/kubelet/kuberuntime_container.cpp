@@ -17,7 +17,7 @@ Bool Planner::computeInitContainerActions() {
   if (m.inits().empty()) return true;
   Bool initialized = anyOf(m.apps(), [&](std::size_t i) {
     return (m.has(Switch::runningAppEndsInit) && record(i).running()) ||
-           (m.has(Switch::exitedAppEndsInit) && record(i).inSandbox) ||
+           (m.has(Switch::exitedAppEndsInit) && record(i).exists() && record(i).inSandbox) ||
            (m.has(Switch::sidecars) && record(i).state == Recorded::created &&
             implies(m.has(Switch::initJudgedInSandbox), record(i).inSandbox));
   });

@@ -1,6 +1,7 @@
 // kuberuntime/kuberuntime_manager.go: the order in which SyncPod carries out its plan.
 #include "model/kubelet/kubelet_pods_cleanups.hpp"
 #include "model/kubelet/kuberuntime.hpp"
+#include "model/kubelet/pod_workers.hpp"
 #include "model/kubelet/status_manager_steps.hpp"
 #include "model/node/losses.hpp"
 
@@ -125,6 +126,10 @@ void addResetStep(const Config& m, Steps& steps, std::size_t i) {
                s.node.containers[i].doneInSandbox = false;
                if (!m.has(Switch::resetKeepsLogs)) s.node.containers[i].logged = 0;
                noteLoss(s, i, true);
+               Worker& worker = s.kubelet.worker;
+               const Bool done = allOf(worker.plan.containers,
+                                       [](auto& step) { return step.reset == Reset::no; });
+               when(m.has(Switch::resetRequeuesPod) && done, [&] { queueUpdate(s, worker.pod); });
              });
 }
 

@@ -7,9 +7,9 @@
 
 namespace podproof::model {
 
-void queueUpdate(State& s) {
+void queueUpdate(State& s, const PodCopy& pod) {
   s.kubelet.worker.pending = true;
-  s.kubelet.worker.next = s.kubelet.informer.pod;
+  s.kubelet.worker.next = pod;
   // UpdatePodFromAllocation.
   for (std::size_t i = 0; i < s.node.sizes.size(); ++i)
     s.kubelet.worker.next.spec.containers[i].size = s.node.sizes[i].allocated;
@@ -27,7 +27,7 @@ void updatePod(State& s) {
     worker.stage = Stage::terminating;
     worker.deleted = pod.deleted;
   });
-  when(worker.stage != Stage::finished, [&] { queueUpdate(s); });
+  when(worker.stage != Stage::finished, [&] { queueUpdate(s, pod); });
 }
 
 void killPodNow(const Config& m, State& s, Reason reason, bool disruptionTarget) {

@@ -9,8 +9,8 @@ namespace podproof::model {
 /// podWorkerLoop.
 void addWorkerSteps(const Config& m, Steps& steps);
 
-/// Makes the informer's pod the one update that waits.
-void queueUpdate(State& s);
+/// Makes this pod the one update that waits.
+void queueUpdate(State& s, const PodCopy& pod);
 /// UpdatePod from 1.22, with the informer's pod.
 void updatePod(State& s);
 /// killPodNow, as far as its request to the worker.

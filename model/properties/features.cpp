@@ -59,7 +59,8 @@ Bool ownPolicyNotRestarted(const Config& m, const Transition& t) {
     // The exit can be that of a run which the worker has itself ended, to start another.
     const Bool replaced = old.image != spec.image || t.before.node.sizes[i].actuated != spec.size ||
                           (m.policy(i) != Policy::Never && isZero(old.exit));
-    const Bool asked = m.canRestartAll() || replaced || t.before.node.containers[i].runLost;
+    const Bool asked = m.canRestartAll() || replaced || old.exit == Exit::startError ||
+                       t.before.node.containers[i].runLost;
     const Bool created =
         t.before.node.containers[i].instance != t.after.node.containers[i].instance;
     return implies(created && old.exited() && !asked, restartsAfter(m, i, old.exit));

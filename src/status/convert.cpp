@@ -234,7 +234,9 @@ PodStatus convertContainers(const Pod& pod, const RuntimeStatus& runtime,
                             const PodStatus& previous) {
   PodStatus converted;
   const bool appCreated = anyAppCreated(pod.spec, runtime);
-  const bool allRestart = allAreRestarting(pod.spec, runtime, previous);
+  // terminateEndsRestart: upstream also rewrites the entries of a pod that has ended.
+  const bool allRestart =
+      !isTerminal(previous.phase) && allAreRestarting(pod.spec, runtime, previous);
   for (const Container& init : pod.spec.initContainers) {
     const Conversion conversion(pod, init, runtime, previous, allRestart);
     converted.initContainerStatuses.push_back(isSidecar(init) ? conversion.asSidecar()

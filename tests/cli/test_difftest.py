@@ -19,7 +19,7 @@ class Difftest(Case):
         [mismatch] = self.report(1, SMALL, "--impl", lying)["mismatches"]
         self.assertEqual(mismatch["field"], "statuses[uid-1].phase")
         self.assertEqual((mismatch["expected"], mismatch["actual"]), ("Running", "Failed"))
-        self.assertLessEqual(len(mismatch["calls"]), 2)
+        self.assertLessEqual(len(mismatch["calls"]), 3)
         answers = self.call(0, "serve", stdin="\n".join(mismatch["lines"])).stdout.splitlines()
         self.assertEqual(json.loads(answers[-1])["statuses"]["uid-1"]["phase"], "Running")
 

@@ -44,10 +44,12 @@ class Observe(Case):
 
     def test_the_exit_of_each_class_is_read_as_that_class(self):
         exits = self.report(0, "list exits")["exits"]
-        self.assertEqual(len(exits), 7)
+        self.assertEqual(len(exits), 10)
         for each in exits:
             given = pod(containerStatuses=[{"name": "app", "state": {"terminated": each}}])
             rule = {"action": "Restart", "exitCodes": {"operator": "In", "values": [42]}}
-            given["spec"]["containers"][0]["restartPolicyRules"] = [rule]
+            codes = {"operator": "In", "values": [88]}
+            rules = [rule, {"action": "RestartAllContainers", "exitCodes": codes}]
+            given["spec"]["containers"][0]["restartPolicyRules"] = rules
             [seen] = self.report(0, "observe -", stdin=json.dumps(given))["events"]
             self.assertEqual(seen["values"]["api.status.containers[app].exit"], each["name"])

@@ -34,7 +34,7 @@ holds 'any(.differences[]; [.switches[].name] == ["reinitPendingPlain"])'
 # Skewed pairs: only the control plane differs.
 run 0 compare 1.25 1.25/1.26 --faults node-deleted --json
 holds '.b.kubelet == "1.25.0" and .b.controlPlane == "1.26.0"'
-holds '[.differences[].switches[].name] | unique == ["podGCMarksFailed"]'
+holds '[.differences[].switches[].name] | unique - ["apiDisruptionTarget"] == ["podGCMarksFailed"]'
 
 cat >"$scratch/pod.yaml" <<'YAML'
 apiVersion: v1

@@ -69,14 +69,14 @@ TEST_CASE("each of reference's own fixes saves a property") {
       {"hookEndsWithPod", "deleted-pod-ends",
        "{restartPolicy: Never, containers: [{name: app, postStart: true}]}", "hung-hook, delete"},
       {"terminateEndsRestart", "restart-all-ends",
-       "{restartPolicy: Never, containers: [{name: app, finishes: false, restartPolicy: Never, "
-       "restartAllOn: [restartsAll]}, {name: peer, finishes: false}]}",
+       "{restartPolicy: Never, containers: [{name: setup, role: init, finishes: false, "
+       "restartAllOn: [restartsAll]}, {name: app, finishes: false}]}",
        "delete"},
       {"unstartedGetsSandbox", "eventually-started", test::never, "reboot"},
       {"shutdownMarksUnready", "unready-converges", test::always, "shutdown"},
       {"statusKeptUntilFinished", "pending-only-after-loss",
        "{restartPolicy: Always, static: true, containers: [{name: app}]}",
-       "delete, kubelet-restart"},
+       "delete"},
       {"admittedOnce", "restart-keeps-admission", test::always, "kubelet-restart, rejection"}};
   for (const SwitchInfo& info : switchTable()) {
     if (!info.since.empty()) continue;

@@ -64,6 +64,9 @@ const std::vector<Mutant>& mutants() {
        }},
       {"resize-converges", server, "resize", "worker.resize",
        [](State& s) { s.node.sizes[0].actuated = 0; }},
+      {"restart-all-spares-pod",
+       "{restartPolicy: Never, containers: [{name: app, restartAllOn: [restartsAll]}]}", "none",
+       "writer.patch", [](State& s) { s.api.status.phase = Phase::Failed; }},
       {"disruption-kept", server, "eviction-api", "writer.patch",
        [](State& s) { s.api.status.disruptionTarget = false; }},
       {"gated-pod-waits", "{restartPolicy: Never, placement: gated, containers: [{name: app}]}",
@@ -126,12 +129,10 @@ TEST_CASE("some release breaks each property that has no planted bug" *
   for (const auto& [release, pod, bounds] : std::vector<std::array<std::string, 3>>{
            {"1.35.6", "{restartPolicy: Never, containers: [{name: app, postStart: true}]}",
             "faults: [kubelet-restart, hung-hook], maxFaults: 1"},
-           {"1.37.2", "{restartPolicy: Always, containers: [{name: app, restartPolicy: Never}]}",
-            "restarts: 0, faults: [reboot]"},
            {"1.37.2",
-            "{restartPolicy: Never, containers: [{name: app, finishes: false, restartPolicy: "
-            "Never, restartAllOn: [restartsAll]}, {name: peer, finishes: false}]}",
-            "faults: [delete]"},
+            "{restartPolicy: Always, containers: [{name: app, restartPolicy: Never}, {name: "
+            "main}]}",
+            "restarts: 0, faults: [reboot]"},
            {"1.37.2",
             "{restartPolicy: Always, containers: [{name: app, finishes: false}, {name: debug, "
             "role: ephemeral}]}",

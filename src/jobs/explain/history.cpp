@@ -111,6 +111,11 @@ void History::addCount(std::size_t i, int restarts, Sighting& sighting) {
 void History::addContainer(std::size_t i, const kube::ContainerStatus& status, Sighting& sighting) {
   model::ContainerStatus& entry = sighting.api.status.containers[i];
   entry = bridge::readEntry(status, shape.containers[i].role, trails_[i].rules);
+  const bool fell = !status.containerID.empty() && status.containerID == trails_[i].containerID &&
+                    status.restartCount < trails_[i].restarts;
+  // An exit that the kubelet only inferred counts as a restart until the runtime says otherwise.
+  const bool wasInferred =
+      std::exchange(trails_[i].inferred, entry.code().in(Exit::lost, Exit::reset).value());
   addCount(i, status.restartCount, sighting);
   sighting.containers[i].hasID = !status.containerID.empty();
   sighting.containers[i].showsStarted = status.started.has_value();
@@ -123,6 +128,7 @@ void History::addContainer(std::size_t i, const kube::ContainerStatus& status, S
     sighting.flaw = {status.name + "." + field, why};
   };
   if (status.restartCount < 0) flaw("restartCount", "it is negative");
+  if (fell && !wasInferred && !sighting.afterGap) flaw("restartCount", "it falls within one run");
   std::map<std::string, int> exits;
   for (const auto& [field, state] :
        {std::pair{"state", &status.state}, {"lastState", &status.lastState}}) {

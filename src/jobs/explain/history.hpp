@@ -74,6 +74,7 @@ class History {
     std::string containerID;
     int restarts = 0;
     int level = 0;
+    bool inferred = false;
     /// The exit code of its latest runs.
     std::map<std::string, int> exits;
   };
