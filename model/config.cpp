@@ -24,6 +24,8 @@ std::string PodShape::describe() const {
     if (container.preStop) traits.emplace_back("preStop hook");
     if (container.resizePolicy == ResizePolicy::RestartContainer)
       traits.emplace_back("restarts to resize");
+    if (container.resizePolicy == ResizePolicy::byResource)
+      traits.emplace_back("restarts for some resizes");
     if (!container.finishes) traits.emplace_back("runs until stopped");
     if (!container.canSucceed) traits.emplace_back("never exits 0");
     if (!container.canFail) traits.emplace_back("never fails by itself");

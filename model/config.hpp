@@ -15,7 +15,8 @@ namespace podproof::model {
 PODPROOF_ENUM(Policy, Always, OnFailure, Never)
 PODPROOF_ENUM(Role, app, init, sidecar, ephemeral)
 PODPROOF_ENUM(Owner, none, DaemonSet, ReplicaSet)
-PODPROOF_ENUM(ResizePolicy, NotRequired, RestartContainer)
+/// `byResource`: it restarts for one of CPU and memory.
+PODPROOF_ENUM(ResizePolicy, NotRequired, RestartContainer, byResource)
 /// `gated`: it has a scheduling gate. `unbound`: it waits for the scheduler.
 PODPROOF_ENUM(Placement, bound, unbound, gated)
 /// How a probed container can answer. Whatever a redirect points to is failing.

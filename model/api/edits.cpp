@@ -9,25 +9,34 @@ constexpr const char* goUpdatePod =
     "staging/src/k8s.io/apiserver/pkg/registry/generic/registry/store.go:Update";
 
 /// Three variants in a ring are enough to change to a new value, and back to the one before.
-void addChange(const Config& m, Steps& steps, Fault fault, std::size_t i) {
+void addChange(const Config& m, Steps& steps, Fault fault, std::size_t i,
+               bool needsRestart = false) {
   const bool image = fault == Fault::imageChange;
   const std::string what = image ? "image" : "size";
   for (const bool back : {false, true}) {
     if (back && (m.bounds.faults.at(fault) == 1 || m.bounds.mostFaults() == 1)) continue;
-    steps.fault(
-        fault,
-        {named(m, (back ? "client.restore-" : "client.change-") + what, i), actor::client,
-         about(m, "changes the " + what + " of {}" + (back ? " again" : ""), i), goUpdatePod},
-        [=, &m](State& s) {
-          require(s.api.present());
-          ContainerSpec& spec = s.api.spec.containers[i];
-          Count& variant = image ? spec.image : spec.size;
-          Count next;
-          for (int now = 0; now < specVariants; ++now)
-            next = pick(variant == now, Count((now + (back ? 2 : 1)) % specVariants), next);
-          variant = next;
-          raiseGeneration(m, s);
-        });
+    steps.fault(fault,
+                {named(m,
+                       (back ? "client.restore-" : "client.change-") + what +
+                           (needsRestart ? "-to-restart" : ""),
+                       i),
+                 actor::client,
+                 about(m,
+                       "changes the " + what + " of {}" + (back ? " again" : "") +
+                           (needsRestart ? ", in a way that needs a restart" : ""),
+                       i),
+                 goUpdatePod},
+                [=, &m](State& s) {
+                  require(s.api.present());
+                  ContainerSpec& spec = s.api.spec.containers[i];
+                  Count& variant = image ? spec.image : spec.size;
+                  Count next;
+                  for (int now = 0; now < specVariants; ++now)
+                    next = pick(variant == now, Count((now + (back ? 2 : 1)) % specVariants), next);
+                  variant = next;
+                  if (!image) spec.sizeNeedsRestart = needsRestart;
+                  raiseGeneration(m, s);
+                });
   }
 }
 
@@ -43,6 +52,8 @@ void addEditSteps(const Config& m, Steps& steps) {
     if (m.role(i) != Role::ephemeral) {
       if (m.changesImages()) addChange(m, steps, Fault::imageChange, i);
       if (isResizable(m, i)) addChange(m, steps, Fault::resize, i);
+      if (isResizable(m, i) && m.pod.containers[i].resizePolicy == ResizePolicy::byResource)
+        addChange(m, steps, Fault::resize, i, true);
     } else if (m.has(Switch::ephemeralContainers) && !m.pod.isStatic) {
       steps.may({named(m, "client.add", i), actor::client,
                  about(m, "adds the ephemeral container {}", i), goUpdatePod},

@@ -142,7 +142,9 @@ struct ContainerSpec {
   Count size;
   /// For an ephemeral container: the spec has it.
   Bool added;
-  PODPROOF_FIELDS(image, size, added)
+  /// Under `byResource`: the last resize was of the resource for which it restarts.
+  Bool sizeNeedsRestart;
+  PODPROOF_FIELDS(image, size, added, sizeNeedsRestart)
 };
 
 struct Spec {

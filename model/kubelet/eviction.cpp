@@ -18,6 +18,22 @@ void addKillSteps(const Config& m, Steps& steps) {
                 [&m](State& s) { killPodNow(m, s, Reason::Evicted, false); });
   }
 
+  if (m.has(Switch::workerStages) && !m.has(Switch::killKeepsNewerPod) && !m.pod.isStatic &&
+      m.allows(Fault::gracefulDelete)) {
+    steps.fault(Fault::eviction,
+                {"kubelet.evict-late", actor::kubelet,
+                 "evicts a pod that has stopped, by a list from before its deletion",
+                 "pkg/kubelet/eviction/eviction_manager.go:synchronize"},
+                [](State& s) {
+                  const Worker& worker = s.kubelet.worker;
+                  PodCopy listed = s.kubelet.informer.pod;
+                  require(s.kubelet.informer.known == Known::present && listed.deleted &&
+                          worker.stage == Stage::terminated && worker.round == Round::idle);
+                  listed.deleted = false;
+                  queueUpdate(s, listed);
+                });
+  }
+
   steps.fault(Fault::preemption,
               {"kubelet.preempt", actor::kubelet, "kills the pod to admit a critical one",
                "pkg/kubelet/preemption/preemption.go:evictPodsToFreeRequests"},

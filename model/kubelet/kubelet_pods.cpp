@@ -92,8 +92,9 @@ ContainerStatus convertToAPIContainerStatus(const Config& m, std::size_t i,
                 entry.exit = Exit::none;
               });
   // An init container does run again in a new sandbox, but a status that shows it would be dropped.
-  const Bool refused =
-      m.has(Switch::finishedStaysFinished) && isFinal(m, i, old) && !entry.terminated();
+  const Bool wasFinal =
+      m.has(Switch::apiKnowsInitPolicy) ? isFinal(m, i, old) : mustStayTerminated(m, i, old);
+  const Bool refused = m.has(Switch::finishedStaysFinished) && wasFinal && !entry.terminated();
   when(refused || (staysFinished(m, i, old) && !record.exited()), [&] { entry = old; });
   when(m.role(i) == Role::ephemeral && !input.pod.spec.containers[i].added,
        [&] { ir::clear(entry); });

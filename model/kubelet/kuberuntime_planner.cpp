@@ -61,11 +61,11 @@ void Planner::replace(std::size_t i) {
 }
 
 void Planner::planResize(std::size_t i) {
-  const bool restarts =
-      m.serves(i) && m.pod.containers[i].resizePolicy == ResizePolicy::RestartContainer;
+  const Bool restarts =
+      m.serves(i) && (m.pod.containers[i].resizePolicy == ResizePolicy::RestartContainer ||
+                      s.kubelet.worker.pod.spec.containers[i].sizeNeedsRestart);
   when(needsResize(m, s, i), [&] {
-    if (restarts) return replace(i);
-    plan_.containers[i].resize = true;
+    when(restarts, [&] { replace(i); }).otherwise([&] { plan_.containers[i].resize = true; });
   });
 }
 

@@ -134,17 +134,18 @@ void addStartupSteps(const Config& m, Steps& steps, std::size_t i) {
   const FlagProbe probe{m, i, CallKind::startup};
   for (const Answer answer : m.pod.containers[i].startup) {
     const bool passed = passes(m.cluster.kubelet(), answer);
-    steps.add(
-        passed,
-        {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed)),
-         goDoProbe},
-        [=, &m](State& s) {
-          require(probesRun(s, i) && answers(s, i) && mayKill(m, s) && !cachedEntry(s, i).started);
-          require(probe.in(s).result.in(Result::none, Result::seeded));
-          if (!passed && m.canRestart(i)) spendRestart(m, s);
-          if (!passed) s.node.containers[i].answer = answer;
-          probe.store(s, passed ? Result::passed : Result::failed);
-        });
+    steps.add(passed,
+              {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed)),
+               goDoProbe},
+              [=, &m](State& s) {
+                // A worker that is told to stop can still make one probe.
+                require(probesRun(s, i) && answers(s, i) && (passed || mayKill(m, s)) &&
+                        !cachedEntry(s, i).started);
+                require(probe.in(s).result.in(Result::none, Result::seeded));
+                if (!passed && m.canRestart(i)) spendRestart(m, s);
+                if (!passed) s.node.containers[i].answer = answer;
+                probe.store(s, passed ? Result::passed : Result::failed);
+              });
   }
   addSeedingSteps(probe, steps);
 }
@@ -167,14 +168,16 @@ void addLivenessSteps(const Config& m, Steps& steps, std::size_t i) {
 }
 
 void addGivingUp(const Config& m, Steps& steps, std::size_t i) {
-  if (m.pod.policy != Policy::Never) return;
+  const bool byOwnPolicy = m.has(Switch::containerRestartRules) && m.role(i) == Role::app;
+  if (byOwnPolicy ? m.policy(i) == Policy::Always : m.pod.policy != Policy::Never) return;
   if (m.role(i) == Role::sidecar && m.has(Switch::sidecarProbesSurvive)) return;
   steps.may({named(m, "probe.give-up", i), actor::prober,
-             about(m, "sees {} terminated in a Never pod, and ends its workers", i), goDoProbe},
-            [&m, i](State& s) {
+             about(m, "sees {} terminated for good, and ends its workers", i), goDoProbe},
+            [=, &m](State& s) {
               require(s.kubelet.probing && cachedEntry(s, i).terminated());
-              if (m.has(Switch::containerRestartRules) && m.role(i) == Role::app)
-                require(!restartsAfter(m, i, cachedEntry(s, i).exit));
+              if (byOwnPolicy)
+                require(!restartsAfter(m, i, cachedEntry(s, i).exit) &&
+                        s.manager.cache.status.allRestarting != Condition::True);
               s.kubelet.containers[i].probesEnded = true;
             });
 }

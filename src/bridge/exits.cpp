@@ -59,9 +59,13 @@ std::vector<Exit> exitsNamedBy(const std::vector<kube::RestartRule>& rules, bool
   std::vector<int> codes{INT_MAX};
   for (const kube::RestartRule& rule : rules)
     codes.insert(codes.end(), rule.exitCodes.begin(), rule.exitCodes.end());
-  if (std::ranges::any_of(
-          codes, [&](int code) { return code != 0 && classByRules(code, rules) == wanted; }))
-    exits.push_back(wanted);
+  const auto someCodeIs = [&](Exit exit) {
+    return std::ranges::any_of(
+        codes, [&](int code) { return code != 0 && classByRules(code, rules) == exit; });
+  };
+  if (!someCodeIs(Exit::error) && classByRules(INT_MAX, rules) == wanted)
+    exits.push_back(Exit::error);
+  if (someCodeIs(wanted)) exits.push_back(wanted);
   return exits;
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "bridge/container_status.hpp"
+#include "bridge/exits.hpp"
 #include "bridge/shape.hpp"
 #include "model/names.hpp"
 
@@ -238,7 +239,11 @@ std::string kindOf(const Value& object) {
 
 kube::ContainerState readState(const Value& value) {
   using enum kube::StateKind;
-  if (value["terminated"].present()) return {terminated, readCode(value["terminated"]["exitCode"])};
+  if (const Value ended = value["terminated"]; ended.present()) {
+    // The phase depends on no other reason.
+    const bool reset = ended["reason"].text() == endingOf(model::Exit::reset).reason;
+    return {terminated, readCode(ended["exitCode"]), reset ? ended["reason"].text() : ""};
+  }
   return {value["running"].present() ? running : value["waiting"].present() ? waiting : none};
 }
 

@@ -59,10 +59,11 @@ model::ContainerShape shapeOf(const kube::Container& container, bool isInit) {
   shape.restartAllOn = exitsNamedBy(container.restartRules, true);
   shape.postStart = container.postStart.has_value();
   shape.preStop = container.preStop.has_value();
-  // The model has one size, so a restart for either resource is one for it.
-  if (std::ranges::count(container.resizePolicy, "RestartContainer",
-                         &kube::ResizePolicy::restartPolicy) > 0)
-    shape.resizePolicy = model::ResizePolicy::RestartContainer;
+  const auto restarting = std::ranges::count(container.resizePolicy, "RestartContainer",
+                                             &kube::ResizePolicy::restartPolicy);
+  if (restarting > 0)
+    shape.resizePolicy =
+        restarting > 1 ? model::ResizePolicy::RestartContainer : model::ResizePolicy::byResource;
   const std::vector<Answer> either{Answer::ok, Answer::error};
   if (container.startupProbe) shape.startup = either;
   if (container.readinessProbe) shape.readiness = either;

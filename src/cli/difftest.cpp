@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/limits.hpp"
+#include "jobs/check/migration.hpp"
 #include "jobs/check/replay.hpp"
 #include "jobs/difftest/difftest.hpp"
 #include "jobs/difftest/shadow.hpp"
@@ -59,30 +60,40 @@ Exit shadowTrace(const Arguments& arguments) {
   return shadow.mistake ? Exit::violated : Exit::fine;
 }
 
+std::vector<difftest::Suite> suitesFrom(const Arguments& arguments, const model::Cluster& cluster) {
+  std::vector<difftest::Suite> all = difftest::suitesFor(cluster);
+  if (!arguments.has("--suite")) return all;
+  std::vector<difftest::Suite> suites;
+  for (const std::string& name : arguments.list("--suite"))
+    suites.push_back(within("--suite", [&] { return findByName(all, "suite", name); }));
+  if (suites.empty()) throw InputError("--suite: no suite is named");
+  return suites;
+}
+
 Exit difftestCommand(const Arguments& arguments) {
   const model::Cluster cluster = arguments.cluster();
   if (arguments.has("--trace")) return shadowTrace(arguments);
-  std::vector<difftest::Suite> suites = difftest::suitesFor(cluster);
-  if (arguments.has("--suite")) {
-    const std::vector<difftest::Suite> all = std::exchange(suites, {});
-    for (const std::string& name : arguments.list("--suite"))
-      suites.push_back(within("--suite", [&] { return findByName(all, "suite", name); }));
-    if (suites.empty()) throw InputError("--suite: no suite is named");
-  }
+  std::vector<difftest::Suite> suites = suitesFrom(arguments, cluster);
   const ir::Limits limits = limitsFrom(arguments);
   const std::unique_ptr<difftest::Subject> subject = subjectFrom(arguments);
   const bool text = !arguments.has("--json");
   if (text)
     say(fmt::format("{} against the model of {}\n", subjectName(arguments), cluster.describe()));
   const std::vector<std::string> features = subject->features(cluster.kubelet().name());
+  const auto lacks = [&](const std::string& feature) {
+    return !feature.empty() && std::ranges::count(features, feature) == 0;
+  };
   std::erase_if(suites, [&](const difftest::Suite& suite) {
-    if (suite.feature.empty() || arguments.has("--suite") ||
-        std::ranges::count(features, suite.feature) > 0)
-      return false;
+    if (!lacks(suite.feature) || arguments.has("--suite")) return false;
     fmt::print(stderr, "note: suite {} is left out: the manager does not say that it has {}\n",
                suite.name, suite.feature);
     return true;
   });
+  if (!cluster.kubelet().version() && lacks("restartAllContainers")) {
+    // It was written for the `reference` that rested on 1.34.
+    for (difftest::Suite& suite : suites)
+      if (suite.feature.empty()) suite.config.cluster = check::asModelledBefore(cluster);
+  }
 
   Exit exit = Exit::fine;
   std::vector<difftest::SuiteResult> results;

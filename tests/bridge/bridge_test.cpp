@@ -95,6 +95,12 @@ TEST_CASE("the first rule that names a code decides") {
   CHECK(bridge::exitsNamedBy({rules[1], rules[0]}, false).empty());
 }
 
+TEST_CASE("rules that name every failure leave no plain error") {
+  const auto exits = bridge::exitsNamedBy({{.negated = true, .exitCodes = {0}}}, false);
+  CHECK(std::ranges::count(exits, Exit::error) == 1);
+  CHECK(std::ranges::count(exits, Exit::success) == 0);
+}
+
 TEST_CASE("a reason can contradict its exit code") {
   for (const auto& state : {ended(1, "Completed"), ended(0, "Error"), ended(0, "Unknown"),
                             ended(0, "ContainerCannotRun"), ended(1, "ContainerStatusUnknown")})

@@ -66,6 +66,8 @@ TEST_CASE("each of reference's own fixes saves a property") {
        "ephemeral, finishes: false}]}",
        "lost-records"},
       {"unstartedLeavesLastState", "last-state-kept", test::always, "failed-start"},
+      {"killKeepsNewerPod", "succeeded-means-all-exited-zero", test::always,
+       "delete, eviction, failed-start"},
       {"hookEndsWithPod", "deleted-pod-ends",
        "{restartPolicy: Never, containers: [{name: app, postStart: true}]}", "hung-hook, delete"},
       {"terminateEndsRestart", "restart-all-ends",
@@ -75,8 +77,7 @@ TEST_CASE("each of reference's own fixes saves a property") {
       {"unstartedGetsSandbox", "eventually-started", test::never, "reboot"},
       {"shutdownMarksUnready", "unready-converges", test::always, "shutdown"},
       {"statusKeptUntilFinished", "pending-only-after-loss",
-       "{restartPolicy: Always, static: true, containers: [{name: app}]}",
-       "delete"},
+       "{restartPolicy: Always, static: true, containers: [{name: app}]}", "delete"},
       {"admittedOnce", "restart-keeps-admission", test::always, "kubelet-restart, rejection"}};
   for (const SwitchInfo& info : switchTable()) {
     if (!info.since.empty()) continue;

@@ -83,22 +83,20 @@ void Edits::followPlacement(const kube::Event& event) {
 }
 
 void Edits::followSize(const kube::Event& event, const kube::Container& spec, std::size_t i,
-                       model::ContainerShape& shape) {
+                       const model::ContainerShape& shape) {
   Known& known = known_[i];
   const kube::Resources old = std::exchange(known.resources, spec.resources);
   // `status.resize` is of the feature's first design, which the model lacks.
   if (!event.resize.empty()) known.sizes.values[known.sizes.at] = sizeOf(event, spec);
   if (!known.sizes.turnTo(sizeOf(event, spec))) return;
-  if (old != spec.resources) {
-    shape.resizePolicy = restartsFor(spec, old) ? model::ResizePolicy::RestartContainer
-                                                : model::ResizePolicy::NotRequired;
-  }
+  now_.spec.containers[i].sizeNeedsRestart =
+      shape.resizePolicy == model::ResizePolicy::byResource && restartsFor(spec, old);
   now_.spec.containers[i].size = static_cast<int>(known.sizes.at);
   faults.insert(model::Fault::resize);
   record(true);
 }
 
-std::vector<Edits::Version> Edits::follow(const kube::Event& event, model::PodShape& shape) {
+std::vector<Edits::Version> Edits::follow(const kube::Event& event, const model::PodShape& shape) {
   now_.spec.containers.resize(shape.containers.size());
   followPlacement(event);
   for (const kube::Container* spec : bridge::containersOf(event)) {

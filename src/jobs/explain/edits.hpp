@@ -21,9 +21,8 @@ class Edits {
   /// Sets where the pod of `shape` starts.
   Edits(const kube::Event& first, model::PodShape& shape);
 
-  /// The spec after each change that the event shows. `shape` has all its containers already, and
-  /// learns whether a resize restarts one.
-  std::vector<Version> follow(const kube::Event& event, model::PodShape& shape);
+  /// The spec after each change that the event shows. `shape` has all its containers already.
+  std::vector<Version> follow(const kube::Event& event, const model::PodShape& shape);
   const Version& now() const { return now_; }
   /// The model's number for the event's observedGeneration; 0 if it has none.
   int observedGeneration(const kube::Event& event) const;
@@ -49,7 +48,7 @@ class Edits {
   void record(bool raisesGeneration);
   void followPlacement(const kube::Event& event);
   void followSize(const kube::Event& event, const kube::Container& spec, std::size_t i,
-                  model::ContainerShape& shape);
+                  const model::ContainerShape& shape);
 
   Version now_;
   std::vector<Version> made_;

@@ -39,7 +39,8 @@ std::string fieldName(std::string name) {
 /// The stream shows it, so it is no guess.
 bool isInPlainSight(model::Fault fault) {
   using enum model::Fault;
-  return fault == gracefulDelete || fault == evictionApi || fault == imageChange || fault == resize;
+  return fault == gracefulDelete || fault == evictionApi || fault == imageChange ||
+         fault == resize || fault == oomKill;
 }
 
 }  // namespace

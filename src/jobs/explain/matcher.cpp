@@ -240,7 +240,8 @@ Match match(const Machine& machine, const std::vector<Sighting>& sightings, int 
     std::ptrdiff_t others = 0;
     for (const std::uint32_t step : found.steps) {
       const std::optional<model::Fault> fault = machine.model()->steps()[step].fault;
-      if (fault && fault != model::Fault::imageChange && fault != model::Fault::resize)
+      if (fault && fault != model::Fault::imageChange && fault != model::Fault::resize &&
+          fault != model::Fault::oomKill)
         ++(fault == model::Fault::failedStart ? starts : others);
     }
     const bool allStated = others == stated && starts <= failedStarts;

@@ -9,7 +9,10 @@ from .move import Move, move
 from .shape import Shape
 from .trace import Step, Trace
 
-RESIZES = ("client.change-size", "client.restore-size")
+RESIZES = (
+    *("client.change-size", "client.change-size-to-restart"),
+    *("client.restore-size", "client.restore-size-to-restart"),
+)
 ACCEPT = "kubelet.accept-resize"
 NO_CGROUPS = "the lab makes no cgroups, and the kubelet then panics when it carries out a resize"
 # The kind of size that brings about each decision of the kubelet.

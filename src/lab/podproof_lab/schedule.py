@@ -23,6 +23,7 @@ IMPOSSIBLE = {
     "runtime.write-off": "containerd has not lost track of the container",
     "node-controller.mark-stopped": "only the model's `reference` has this step",
     "worker.cancel": "the worker gives up only while it waits for volumes, which cannot be held",
+    "kubelet.evict-late": "no call lies between the eviction manager's list and its kill",
     "container.oom-killed": "the lab makes no cgroups, so a container has no memory limit",
     "clock.skewed": "the node and the control plane share one clock",
     "clock.min-ready": NO_CONTROLLER,

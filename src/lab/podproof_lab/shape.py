@@ -51,7 +51,7 @@ class Shape:
                 {kind: c[kind] for kind in PROBE_KINDS if c.get(kind)},
                 c.get("restartAllOn", []),
                 [kind for kind in HOOKS if c.get(kind)],
-                c.get("resizePolicy") == "RestartContainer",
+                c.get("resizePolicy", "NotRequired") != "NotRequired",
             )
             for index, c in enumerate(pod["containers"])
         ]
