@@ -106,7 +106,7 @@ struct Record {
   Bool inSandbox;
   /// It started well before the kubelet did.
   Bool predatesKubelet;
-  /// The record before it is of an instance that never ran. Kept only where a status shows it.
+  /// An earlier record is of an instance that never ran. Kept only where a status shows it.
   Bool followsUnstarted;
   Count image;
   PODPROOF_FIELDS(state, exit, previous, restarts, instance, inSandbox, predatesKubelet,

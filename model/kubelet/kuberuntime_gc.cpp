@@ -36,8 +36,9 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
               // The garbage collector keeps the newest record that does not run. It can have chosen
               // while the instance that runs now was only created.
               require(record.previous != Exit::none || record.followsUnstarted);
+              // One that never ran can outlast the others: no exit makes the kubelet remove it.
+              record.followsUnstarted = record.followsUnstarted && record.previous != Exit::none;
               record.previous = Exit::none;
-              record.followsUnstarted = false;
               noteLoss(s, i, !record.exited() && !record.running());
             });
 
@@ -47,10 +48,11 @@ void addRemovalSteps(const Config& m, Steps& steps, std::size_t i) {
             [&m, i](State& s) {
               Record& record = s.node.runtime.containers[i];
               require(!m.has(Switch::recordsKeptUntilStopped) && isRemovable(m, s, i) &&
-                      record.previous != Exit::none);
+                      (record.previous != Exit::none || record.followsUnstarted));
               s.node.containers[i].logged = record.restarts;
               noteLoss(s, i, isEvicted(s));
-              const Bool neverRan = record.previous == Exit::invented;
+              const Bool neverRan = record.previous.in(Exit::invented, Exit::none);
+              record.followsUnstarted = record.followsUnstarted && !neverRan;
               record.state = pick(neverRan, Recorded::created, Recorded::exited);
               record.exit = pick(neverRan, Exit::none, record.previous);
               record.previous = Exit::none;

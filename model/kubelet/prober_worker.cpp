@@ -29,6 +29,9 @@ Bool answers(const State& s, std::size_t i) {
   return record.running() && record.instance == cachedEntry(s, i).instance;
 }
 
+/// A probe goes to the pod's address, so a newer instance can pass in the place of the cached one.
+Bool listens(const State& s, std::size_t i) { return s.node.runtime.containers[i].running(); }
+
 /// Liveness and startup probes stop when the worker begins to kill the pod.
 Bool mayKill(const Config& m, const State& s) {
   return !(m.has(Switch::workerStages) && s.kubelet.worker.round == Round::stopping);
@@ -112,7 +115,7 @@ void addReadinessSteps(const Config& m, Steps& steps, std::size_t i) {
               {probe.name(nameOf(answer)), actor::prober, probe.text(answerText(answer, passed)),
                goDoProbe},
               [=, &m](State& s) {
-                require(probesRun(s, i) && cachedEntry(s, i).started && (!passed || answers(s, i)));
+                require(probesRun(s, i) && cachedEntry(s, i).started && (!passed || listens(s, i)));
                 (passed ? s.node.containers[i].passedProbe : s.node.containers[i].failedProbe) =
                     true;
                 probe.store(s, passed ? Result::passed : Result::failed);
@@ -139,7 +142,8 @@ void addStartupSteps(const Config& m, Steps& steps, std::size_t i) {
                goDoProbe},
               [=, &m](State& s) {
                 // A worker that is told to stop can still make one probe.
-                require(probesRun(s, i) && answers(s, i) && (passed || mayKill(m, s)) &&
+                require(probesRun(s, i) &&
+                        (passed ? listens(s, i) : answers(s, i) && mayKill(m, s)) &&
                         !cachedEntry(s, i).started);
                 require(probe.in(s).result.in(Result::none, Result::seeded));
                 if (!passed && m.canRestart(i)) spendRestart(m, s);

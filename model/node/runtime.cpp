@@ -57,7 +57,7 @@ void createInstance(const Config& m, State& s, std::size_t i) {
   fresh.inSandbox = true;
   fresh.followsUnstarted = m.has(Switch::restartAll) && m.has(Switch::lastStateCarried) &&
                            !m.has(Switch::unstartedLeavesLastState) && record.exists() &&
-                           !record.exited();
+                           (!record.exited() || record.followsUnstarted);
   const ContainerSpec& spec = s.kubelet.worker.pod.spec.containers[i];
   fresh.image = spec.image;
   s.node.sizes[i].actuated = spec.size;

@@ -28,15 +28,17 @@ std::vector<ContainerInstance> instancesOf(const model::Record& record, std::siz
   newest.state = states.at(static_cast<std::size_t>(record.state.value()));
   newest.restartCount = record.restarts.value();
   newest.inCurrentSandbox = record.inSandbox.value();
-  if (record.followsUnstarted.value()) return {newest, {.id = newest.id + "-previous"}};
-  if (record.previous.value() == Exit::none) return {newest};
-
-  ContainerInstance earlier = details.instanceOf(i, record.previous.value());
-  earlier.id = newest.id + "-previous";
-  earlier.state = State::exited;
-  earlier.restartCount = std::max(newest.restartCount - 1, 0);
-  earlier.inCurrentSandbox = false;
-  return {newest, earlier};
+  std::vector<ContainerInstance> instances{newest};
+  if (record.previous.value() != Exit::none) {
+    ContainerInstance& earlier =
+        instances.emplace_back(details.instanceOf(i, record.previous.value()));
+    earlier.id = newest.id + "-previous";
+    earlier.state = State::exited;
+    earlier.restartCount = std::max(newest.restartCount - 1, 0);
+    earlier.inCurrentSandbox = false;
+  }
+  if (record.followsUnstarted.value()) instances.push_back({.id = newest.id + "-unstarted"});
+  return instances;
 }
 
 }  // namespace

@@ -199,7 +199,7 @@ class Recordings(Case):
 
     def test_the_pods_that_corrected_the_model_are_explained(self):
         kept = sorted(self.unpack("corrections").glob("*/*.case.json"))
-        self.assertEqual(len(kept), 20)
+        self.assertEqual(len(kept), 28)
         for case in kept:
             stream = case.with_name(case.name.replace(".case.json", ".jsonl"))
             faults = stream.with_suffix(".faults").read_text().strip()

@@ -27,7 +27,8 @@ struct Values : Guide {
 };
 
 /// Action 0 is free and the others are costly.
-Guided follow(const ir::System& system, const std::vector<ir::Value>& wanted, int spare) {
+Guided follow(const ir::System& system, const std::vector<ir::Value>& wanted, int spare,
+              const Effort& effort = {}) {
   const auto movesOf = [&](std::uint32_t first, std::uint32_t end) {
     std::vector<std::uint32_t> steps;
     for (std::uint32_t i = first; i < end; ++i) steps.push_back(i);
@@ -36,9 +37,10 @@ Guided follow(const ir::System& system, const std::vector<ir::Value>& wanted, in
                         std::vector<ir::NodeId>())};
   };
   Values guide(system, wanted);
-  return searchGuided({guide.layout.pack(system.initial()), movesOf(0, 1),
-                       movesOf(1, system.actions.size()), wanted.size() - 1, SIZE_MAX, spare},
-                      guide, {});
+  return searchGuided(
+      {guide.layout.pack(system.initial()), movesOf(0, 1), movesOf(1, system.actions.size()),
+       wanted.size() - 1, SIZE_MAX, spare, effort},
+      guide, {});
 }
 
 /// The least cost of each mark that can be reached, a state at a time.
@@ -91,4 +93,37 @@ TEST_CASE("a guided search gets as far as a naive one, at the same cost") {
     marks += found.reached;
   }
   CHECK(marks > 50);
+}
+
+TEST_CASE("a search with less effort finds real runs, and says when it can have missed one") {
+  std::size_t cutShort = 0;
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    INFO("seed ", seed);
+    const ir::System system = test::RandomSystem(seed, 0).system;
+    const unsigned size = system.variables[0].size;
+    std::vector<ir::Value> wanted{system.initial()[0]};
+    while (wanted.size() < 5) wanted.push_back((wanted.back() + 1) % size);
+
+    const std::size_t furthest = naiveCosts(system, wanted).size() - 1;
+    for (const Effort& effort : {Effort{.patience = 16}, Effort{.breadth = 1}}) {
+      const Guided found = follow(system, wanted, 100, effort);
+      CHECK(ir::run(system, found.steps).back()[0] == wanted[found.reached]);
+      CHECK((found.reached == furthest || found.cutShort));
+      cutShort += found.cutShort ? 1 : 0;
+    }
+  }
+  CHECK(cutShort > 10);
+}
+
+TEST_CASE("a narrow search does not try every combination") {
+  // The first counter can rise only once the last stands at 3.
+  ir::System system = test::counters(12, 3);
+  system.actions[0].guard =
+      system.expressions.both(system.actions[0].guard, test::is(system, 11, 3));
+  const Guided whole = follow(system, {0, 1}, 100, {.mostCost = 2});
+  CHECK(whole.reached == 0);
+  CHECK(follow(system, {0, 1}, 100, {.breadth = 1}).reached == 1);
+
+  system.actions[0].guard = ir::never;
+  CHECK(follow(system, {0, 1}, 7, {.breadth = 1}).states * 4 < follow(system, {0, 1}, 7).states);
 }

@@ -5,16 +5,11 @@
 #include <map>
 #include <utility>
 
+#include "engine/search/novelty.hpp"
 #include "engine/search/state_store.hpp"
 
 namespace podproof::search {
 namespace {
-
-/// How many states a hasty search spends on a level that gets no further.
-constexpr std::size_t hastyPatience = 1'000'000;
-/// From how many of a mark's states it then takes a costly step. All would use up the patience of
-/// the next level within a step or two.
-constexpr std::size_t hastySources = hastyPatience / 100;
 
 /// A stored row is a state, and then the mark that it has reached. A level is the states of one
 /// cost.
@@ -36,12 +31,15 @@ class GuidedSearch {
     rows_.push_back(0);
     origins_.push_back({});
     commit();
-    std::ptrdiff_t level = 0;
-    for (int spare = course_.spare;; --spare, ++level) {
-      const std::size_t before = furthest_;
+    std::ptrdiff_t lastUseful = 0;
+    std::size_t before = 0;
+    for (std::ptrdiff_t level = 0;; ++level) {
       exhaustLevel();
-      if (furthest_ > before) spare = course_.spare;
-      if (isOver() || spare == 0 || (cutShort_ && level >= course_.hastyUpTo)) break;
+      if (furthest_ > before) lastUseful = level;
+      before = furthest_;
+      if (isOver() || level == course_.effort.mostCost ||
+          level - lastUseful >= std::ptrdiff_t{course_.spare} + guide_.evidentCostAt(furthest_))
+        break;
       beginNextLevel();
     }
     return result();
@@ -53,6 +51,10 @@ class GuidedSearch {
     std::uint32_t step = 0;
   };
 
+  /// A mark, and how near the next one is.
+  using Place = std::pair<std::size_t, std::int64_t>;
+
+  bool isNarrow() const { return course_.effort.breadth > 0; }
   bool isOver() const { return furthest_ == course_.lastMark || cutoff_ != ir::Cutoff::none; }
   std::size_t markOf(StateId id) const { return store_[id][words_]; }
   bool isInWindow(std::size_t mark) const { return furthest_ - mark < course_.window; }
@@ -60,29 +62,41 @@ class GuidedSearch {
   void exhaustLevel() {
     progressAt_ = store_.size();
     while (!open_.empty() && !isOver()) {
-      if (course_.hastyUpTo && store_.size() - progressAt_ > hastyPatience) {
+      if (store_.size() - progressAt_ > course_.effort.patience) {
         cutShort_ = true;
         return open_.clear();
       }
-      const auto deepest = std::prev(open_.end());
-      const std::size_t mark = deepest->first;
-      std::deque<StateId>& queue = deepest->second;
-      const auto end =
-          queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), batchSize));
-      const std::vector<StateId> ids(queue.begin(), end);
-      queue.erase(queue.begin(), end);
-      if (queue.empty()) open_.erase(deepest);
+      const std::size_t mark = open_.rbegin()->first.first;
+      const std::vector<StateId> ids = takeBatchAt(mark);
       if (isInWindow(mark)) expand(ids, mark, course_.free, false);
     }
   }
 
+  std::vector<StateId> takeBatchAt(std::size_t mark) {
+    std::vector<StateId> ids;
+    while (ids.size() < batchSize && !open_.empty() && open_.rbegin()->first.first == mark) {
+      const auto nearest = std::prev(open_.end());
+      std::deque<StateId>& queue = nearest->second;
+      const auto end = queue.begin() +
+                       static_cast<std::ptrdiff_t>(std::min(queue.size(), batchSize - ids.size()));
+      ids.insert(ids.end(), queue.begin(), end);
+      queue.erase(queue.begin(), end);
+      if (queue.empty()) open_.erase(nearest);
+    }
+    return ids;
+  }
+
   /// Pays for one step from each state of the level that has ended.
   void beginNextLevel() {
+    novelty_.clear();
     const std::size_t first = furthest_ + 1 - std::min(furthest_ + 1, course_.window);
     const std::vector<std::vector<StateId>> level =
         std::exchange(ofLevel_, std::vector<std::vector<StateId>>(ofLevel_.size()));
     for (std::size_t mark = furthest_ + 1; mark-- > first;) {
-      const std::size_t sources = std::min(level[mark].size(), cutShort_ ? hastySources : SIZE_MAX);
+      // A state has many costly steps, and only a narrow search weeds out their ends.
+      const std::size_t sources =
+          std::min(level[mark].size(), isNarrow() ? SIZE_MAX : course_.effort.patience / 16);
+      cutShort_ = cutShort_ || sources < level[mark].size();
       for (std::size_t from = 0; from < sources && !isOver(); from += batchSize) {
         const auto ids = std::span(level[mark]).subspan(from, std::min(batchSize, sources - from));
         expand(ids, mark, course_.costly, true);
@@ -113,6 +127,17 @@ class GuidedSearch {
     commit();
   }
 
+  /// Nothing if the search does not go on from the state.
+  std::optional<Place> placeOf(StateId id) {
+    const std::size_t mark = markOf(id);
+    if (!isNarrow() || mark == course_.lastMark) return Place{mark, 0};
+    const Place place{mark, -guide_.distance(store_[id], mark)};
+    Novelty& group = novelty_.try_emplace(place, course_.effort.breadth).first->second;
+    if (group.add({store_[id], words_})) return place;
+    cutShort_ = true;
+    return {};
+  }
+
   /// Stores the rows that were added, and queues the new ones.
   void commit() {
     std::vector<StateId> ids(origins_.size());
@@ -124,13 +149,16 @@ class GuidedSearch {
       if (ids[i] != originOf_.size()) continue;
       originOf_.push_back(origins_[i]);
       const std::size_t mark = markOf(ids[i]);
-      open_[mark].push_back(ids[i]);
-      ofLevel_[mark].push_back(ids[i]);
+      if (const std::optional<Place> place = placeOf(ids[i])) {
+        open_[*place].push_back(ids[i]);
+        ofLevel_[mark].push_back(ids[i]);
+      }
       if (mark > furthest_) {
         furthest_ = mark;
         best_ = ids[i];
         progressAt_ = store_.size();
         guide_.reached(mark);
+        std::erase_if(novelty_, [&](const auto& group) { return !isInWindow(group.first.first); });
       }
     }
     rows_.clear();
@@ -168,9 +196,10 @@ class GuidedSearch {
   bool cutShort_ = false;
 
   std::vector<Origin> originOf_;
-  /// By mark: the states to expand, and all states of their level.
-  std::map<std::size_t, std::deque<StateId>> open_;
+  /// The states to expand; and by mark, all states of their level.
+  std::map<Place, std::deque<StateId>> open_;
   std::vector<std::vector<StateId>> ofLevel_;
+  std::map<Place, Novelty> novelty_;
 
   // Scratch space.
   std::vector<Word> parents_;

@@ -34,8 +34,22 @@ class Guide {
   virtual void normalise(const Word* /*from*/, Word* /*to*/, std::size_t /*mark*/, Way /*way*/) {}
   /// Whether paying for a free step from this mark can make the guide accept it.
   virtual bool takesGuessesAt(std::size_t /*mark*/) const { return false; }
+  /// How many costly steps the next mark is known to need. They come on top of the spare ones.
+  virtual int evidentCostAt(std::size_t /*mark*/) const { return 0; }
+  /// A guess at how far the state is from the next mark. Only a narrow search asks.
+  virtual std::int64_t distance(const Word* /*state*/, std::size_t /*mark*/) const { return 0; }
   /// No state had reached this mark before.
   virtual void reached(std::size_t /*mark*/) {}
+};
+
+/// Ways to end sooner, at the risk of missing a run. The default takes none.
+struct Effort {
+  /// A cost is given up once this many states have got no further.
+  std::size_t patience = SIZE_MAX;
+  /// If not 0, the search is narrow. Of the states with one cost, mark and distance, it goes on
+  /// only from the novel ones, and about this many may bring the same news.
+  std::size_t breadth = 0;
+  std::ptrdiff_t mostCost = PTRDIFF_MAX;
 };
 
 struct Course {
@@ -48,9 +62,7 @@ struct Course {
   std::size_t window = SIZE_MAX;
   /// How many more costly steps are tried than the furthest mark needed.
   int spare = 0;
-  /// If set, a cost whose states get no further for long is given up, and then no higher cost than
-  /// this is tried.
-  std::optional<std::ptrdiff_t> hastyUpTo;
+  Effort effort;
 };
 
 struct Guided {
@@ -61,7 +73,7 @@ struct Guided {
   std::vector<std::uint32_t> standing;
   std::size_t states = 0;
   ir::Cutoff cutoff = ir::Cutoff::none;
-  /// A cost was given up, so a cheaper run can have been missed.
+  /// States were left out, so a cheaper run or one that gets further can have been missed.
   bool cutShort = false;
 };
 

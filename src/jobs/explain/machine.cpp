@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "engine/reduce/blur.hpp"
 
@@ -44,6 +45,13 @@ bool isInPlainSight(model::Fault fault) {
 }
 
 }  // namespace
+
+unsigned Pattern::distanceOf(const Word* row) const {
+  int bits = 0;
+  for (std::size_t i = 0; i < mask.size(); ++i)
+    bits += std::popcount((row[i] ^ value[i]) & mask[i]);
+  return static_cast<unsigned>(bits);
+}
 
 Machine::Machine(const std::shared_ptr<const model::Model>& model, check::Recipe recipe)
     : Machine(reducedFor(*model, recipe), model) {}
@@ -178,6 +186,47 @@ Pattern Machine::snapshotOf(const Sighting& sighting) const {
     same(&model::ContainerStatus::ready);
   }
   return pattern;
+}
+
+Pattern Machine::cacheOf(const Sighting& sighting) const {
+  Pattern pattern{std::vector<Word>(words()), std::vector<Word>(words())};
+  const std::vector<ir::NodeId> shown = ir::flatten(model_->before().api.status);
+  const std::vector<ir::NodeId> cached = ir::flatten(model_->before().manager.cache.status);
+  std::map<std::size_t, std::size_t> copies;
+  for (std::size_t i = 0; i < shown.size(); ++i)
+    copies[variableOf(ir::Term(shown[i]))] = variableOf(ir::Term(cached[i]));
+  for (const auto& [variable, value] : compared(sighting, sighting.api)) {
+    if (const auto copy = copies.find(variable); copy != copies.end())
+      require(pattern, copy->second, value);
+  }
+  return pattern;
+}
+
+Pattern Machine::recordsOf(const Sighting& sighting, const model::Runtime& runtime) const {
+  using model::Recorded;
+  using model::Shown;
+  Pattern pattern{std::vector<Word>(words()), std::vector<Word>(words())};
+  for (std::size_t i = 0; i < counters_.size(); ++i) {
+    const model::ContainerStatus& shown = sighting.api.status.containers[i];
+    const model::Record& record = runtime.containers[i];
+    const auto expect = [&](const ir::Term& field, auto value) {
+      require(pattern, variableOf(field), static_cast<ir::Value>(value));
+    };
+    const Shown state = shown.state.value();
+    expect(record.state, state == Shown::running                                 ? Recorded::running
+                         : state == Shown::terminated || state == Shown::blocked ? Recorded::exited
+                         : state == Shown::created                               ? Recorded::created
+                                                                                 : Recorded::none);
+    expect(record.exit, (state == Shown::blocked ? shown.last : shown.exit).value());
+    expect(record.restarts, shown.restarts.value());
+  }
+  return pattern;
+}
+
+std::array<Pattern, 3> Machine::waypointsOf(const Sighting& sighting) const {
+  const model::State& s = model_->before();
+  return {recordsOf(sighting, s.node.runtime), recordsOf(sighting, s.kubelet.worker.seen),
+          cacheOf(sighting)};
 }
 
 Pattern Machine::kubeletsPart(Pattern pattern) const {

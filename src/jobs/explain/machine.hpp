@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "engine/search/guided.hpp"
@@ -19,6 +20,8 @@ struct Pattern {
   /// The first variable whose value no step of this model gives; empty if there is none.
   std::optional<std::size_t> impossible;
 
+  /// How many bits differ.
+  unsigned distanceOf(const Word* row) const;
   bool matches(const Word* row) const {
     Word difference = 0;
     for (std::size_t i = 0; i < mask.size(); ++i) difference |= (row[i] ^ value[i]) & mask[i];
@@ -65,6 +68,9 @@ class Machine {
   bool isSending(const Word* row) const;
   /// True of the states in which a write of the snapshot would show the sighting's containers.
   Pattern snapshotOf(const Sighting& sighting) const;
+  /// What the runtime, the worker's view of it and the cached status are likely to hold before the
+  /// sighting is written.
+  std::array<Pattern, 3> waypointsOf(const Sighting& sighting) const;
   bool takesSnapshot(std::uint32_t step) const { return takesSnapshot_[step]; }
 
   model::Api apiOf(const Word* row) const;
@@ -78,6 +84,8 @@ class Machine {
   /// The variables that the sighting decides, with the values that they have in `shown`.
   std::vector<std::pair<std::size_t, ir::Value>> compared(const Sighting& sighting,
                                                           const model::Api& shown) const;
+  Pattern cacheOf(const Sighting& sighting) const;
+  Pattern recordsOf(const Sighting& sighting, const model::Runtime& runtime) const;
   Moves movesOf(bool faulty) const;
   void require(Pattern& pattern, std::size_t variable, ir::Value value) const;
 

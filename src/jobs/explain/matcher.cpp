@@ -26,10 +26,11 @@ class Matcher final : search::Guide {
       snapshots_.push_back(machine.snapshotOf(sightings[at]));
   }
 
-  Match run(int extraFaults, const ir::Limits& limits,
-            std::optional<std::ptrdiff_t> hastyUpTo = {}) {
+  Match run(int extraFaults, const search::Effort& effort, const ir::Limits& limits) {
+    for (std::size_t at = 0; at <= last_ && effort.breadth > 0; ++at)
+      waypoints_.push_back(machine_.waypointsOf(sightings_[at]));
     Match match{search::searchGuided({machine_.initial(), machine_.ordinary(), machine_.faults(),
-                                      last_, faultWindow, extraFaults, hastyUpTo},
+                                      last_, faultWindow, extraFaults, effort},
                                      *this, limits)};
     match.isFinal = match.reached == last_;
     for (const auto& [rows, step] : alternatives_)
@@ -64,6 +65,19 @@ class Matcher final : search::Guide {
 
   // Guessing what a gap hid costs as much as guessing a fault.
   bool takesGuessesAt(std::size_t at) const override { return sightings_[at + 1].afterGap; }
+
+  int evidentCostAt(std::size_t at) const override {
+    return failedStartsBetween(sightings_[at], sightings_[at + 1]);
+  }
+
+  std::int64_t distance(const Word* state, std::size_t at) const override {
+    const auto& [runtime, seen, cache] = waypoints_[at + 1];
+    const std::int64_t inRuntime = runtime.distanceOf(state);
+    const std::int64_t inCache = cache.distanceOf(state);
+    const std::int64_t inView = seen.distanceOf(state);
+    // The sum orders the states, and the parts keep unlike ones apart.
+    return (inRuntime + inView + inCache) << 32U | inRuntime << 16U | inCache;
+  }
 
   void reached(std::size_t at) override {
     furthest_ = at;
@@ -189,6 +203,7 @@ class Matcher final : search::Guide {
   std::vector<Pattern> patterns_;
   std::vector<Pattern> kubeletsParts_;
   std::vector<Pattern> snapshots_;
+  std::vector<std::array<Pattern, 3>> waypoints_;
   /// The last sighting that can be reached at all, and the furthest that has been.
   std::size_t last_ = 0;
   std::size_t furthest_ = 0;
@@ -202,52 +217,26 @@ class Matcher final : search::Guide {
   std::vector<std::pair<int, int>> ceilings_;
 };
 
-/// No run with fewer faults shows these: a deletion takes one, and so does a kill.
-std::ptrdiff_t statedFaults(const std::vector<Sighting>& sightings) {
-  const auto deleted = [](const Sighting& seen) { return seen.api.deleted().value(); };
-  const auto killed = [](const Sighting& seen) {
-    return seen.api.status.reason.in(model::Reason::Evicted, model::Reason::Preempting).value();
-  };
-  return (std::ranges::any_of(sightings, deleted) ? 1 : 0) +
-         (std::ranges::any_of(sightings, killed) ? 1 : 0);
-}
-
-/// How many containers show that a start failed.
-std::ptrdiff_t statedFailedStarts(const std::vector<Sighting>& sightings) {
-  std::ptrdiff_t containers = 0;
-  for (std::size_t i = 0; i < sightings[0].containers.size(); ++i) {
-    const auto failed = [i](const Sighting& seen) {
-      const model::ContainerStatus& status = seen.api.status.containers[i];
-      return (status.exit == model::Exit::startError || status.last == model::Exit::startError)
-          .value();
-    };
-    containers += std::ranges::any_of(sightings, failed) ? 1 : 0;
-  }
-  return containers;
-}
-
 }  // namespace
 
-Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
-            const ir::Limits& limits) {
-  // Ruling out a run with fewer faults can take far longer than finding one. It is needless if the
-  // stream itself states every fault of the run that is found.
-  const std::ptrdiff_t stated = statedFaults(sightings);
-  const std::ptrdiff_t failedStarts = statedFailedStarts(sightings);
-  if (stated + failedStarts > 0 && !machine.uses(reduce::Reduction::alwaysResend)) {
-    Match found = Matcher(machine, sightings).run(extraFaults, limits, stated + failedStarts);
-    std::ptrdiff_t starts = 0;
-    std::ptrdiff_t others = 0;
-    for (const std::uint32_t step : found.steps) {
-      const std::optional<model::Fault> fault = machine.model()->steps()[step].fault;
-      if (fault && fault != model::Fault::imageChange && fault != model::Fault::resize &&
-          fault != model::Fault::oomKill)
-        ++(fault == model::Fault::failedStart ? starts : others);
-    }
-    const bool allStated = others == stated && starts <= failedStarts;
-    if (!found.cutShort || (found.reached + 1 == sightings.size() && allStated)) return found;
+int failedStartsBetween(const Sighting& before, const Sighting& after) {
+  using model::Exit;
+  const auto showsOne = [](const model::ContainerStatus& entry) {
+    return (entry.exit == Exit::startError || entry.last == Exit::startError ||
+            (entry.state == model::Shown::blocked && entry.last == Exit::none))
+        .value();
+  };
+  int starts = 0;
+  for (std::size_t i = 0; i < after.containers.size(); ++i) {
+    if (showsOne(after.api.status.containers[i]) && !showsOne(before.api.status.containers[i]))
+      ++starts;
   }
-  return Matcher(machine, sightings).run(extraFaults, limits);
+  return starts;
+}
+
+Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
+            const ir::Limits& limits, const search::Effort& effort) {
+  return Matcher(machine, sightings).run(extraFaults, effort, limits);
 }
 
 }  // namespace podproof::explain

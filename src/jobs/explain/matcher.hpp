@@ -12,7 +12,7 @@ struct Alternative {
   std::vector<Difference> differences;
 };
 
-/// Its marks are sightings, and its run has the fewest faults.
+/// Its marks are sightings, and unless it is cut short its run has the fewest faults.
 struct Match : search::Guided {
   /// If it has not reached the last sighting: the nearest changes first.
   std::vector<Alternative> alternatives;
@@ -25,6 +25,9 @@ struct Match : search::Guided {
 /// Runs with fewer faults come first, and among those the ones that have matched most. Where the
 /// stream cannot be followed, up to `extraFaults` more are tried than the part before it needed.
 Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
-            const ir::Limits& limits);
+            const ir::Limits& limits, const search::Effort& effort = {});
+
+/// How many containers come to show that a start failed.
+int failedStartsBetween(const Sighting& before, const Sighting& after);
 
 }  // namespace podproof::explain

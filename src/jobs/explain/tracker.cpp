@@ -1,5 +1,7 @@
 #include "jobs/explain/tracker.hpp"
 
+#include <algorithm>
+
 namespace podproof::explain {
 namespace {
 
@@ -19,6 +21,42 @@ std::string keyOf(const Sighting& sighting) {
   return key;
 }
 
+/// No run with fewer faults shows these: a kill takes one, and so does each failed start.
+std::ptrdiff_t statedFaults(const std::vector<Sighting>& sightings) {
+  const auto killed = [](const Sighting& seen) {
+    return seen.api.status.reason.in(model::Reason::Evicted, model::Reason::Preempting).value();
+  };
+  std::ptrdiff_t faults = std::ranges::any_of(sightings, killed) ? 1 : 0;
+  Sighting first(sightings[0].containers.size());
+  int starts = 0;
+  for (const Sighting& seen : sightings)
+    starts = std::max(starts, failedStartsBetween(first, seen));
+  return faults + starts;
+}
+
+std::ptrdiff_t faultsIn(const Machine& machine, const Match& found) {
+  return std::ranges::count_if(found.steps, [&](std::uint32_t step) {
+    return std::ranges::binary_search(machine.faults().steps, step);
+  });
+}
+
+struct Attempt {
+  Recipe recipe;
+  search::Effort effort;
+};
+
+/// Ruling out a run can take far longer than finding one, so searches that can miss one go first.
+constexpr std::array<Attempt, 7> attempts{{{Recipe::hurried, {.patience = 30'000}},
+                                           {Recipe::hurried, {.patience = 30'000, .breadth = 1}},
+                                           {Recipe::hurried, {.patience = 120'000, .breadth = 4}},
+                                           {Recipe::exact, {.patience = 120'000, .breadth = 1}},
+                                           {Recipe::exact, {.patience = 500'000, .breadth = 4}},
+                                           {Recipe::hurried, {.patience = 500'000, .breadth = 16}},
+                                           {Recipe::hurried, {}}}};
+/// How hard a run with fewer faults is looked for, after such a search has found one.
+constexpr std::array<search::Effort, 2> secondLooks{
+    {{.patience = 120'000, .breadth = 4}, {.patience = 500'000}}};
+
 }  // namespace
 
 std::shared_ptr<const Machine> Tracker::machineFor(Recipe recipe) {
@@ -27,6 +65,32 @@ std::shared_ptr<const Machine> Tracker::machineFor(Recipe recipe) {
   std::shared_ptr<const Machine>& machine = machines_[recipe];
   if (!machine) machine = std::make_shared<const Machine>(model_, recipe);
   return machine;
+}
+
+void Tracker::find(Result& result, const std::vector<Sighting>& sightings, int extraFaults,
+                   const ir::Limits& limits) {
+  Match& best = result.match;
+  const auto search = [&](Recipe recipe, const search::Effort& effort) {
+    const std::shared_ptr<const Machine> machine = machineFor(recipe);
+    result.reductions.insert(machine->reductions().begin(), machine->reductions().end());
+    Match found = match(*machine, sightings, extraFaults, limits, effort);
+    found.states = best.states += found.states;
+    const bool isSettled = found.isFinal || found.cutoff != ir::Cutoff::none || !found.cutShort;
+    if (!best.isFinal) best.cutoff = found.cutoff;
+    if (found.reached >= best.reached) {
+      best = std::move(found);
+      result.machine = machine;
+    }
+    return isSettled;
+  };
+  for (const auto& [recipe, effort] : attempts) {
+    if (search(recipe, effort)) break;
+  }
+  for (search::Effort effort : secondLooks) {
+    effort.mostCost = faultsIn(*result.machine, best) - 1;
+    if (best.isFinal && best.cutShort && effort.mostCost >= statedFaults(sightings))
+      search(Recipe::hurried, effort);
+  }
 }
 
 /// The hurried search loses runs, so where it ends one with more runs than the model has to end
@@ -69,9 +133,8 @@ std::shared_ptr<const Tracker::Result> Tracker::follow(const std::vector<Sightin
   const auto result = std::make_shared<Result>();
   Match& found = result->match;
   result->machine = machineFor(Recipe::hurried);
-  result->reductions = result->machine->reductions();
-  found = match(*result->machine, sightings, extraFaults, limits);
   try {
+    find(*result, sightings, extraFaults, limits);
     if (!found.isFinal && found.cutoff == ir::Cutoff::none)
       confirm(*result, sightings, extraFaults, limits);
   } catch (const ir::CutOff& cut) {

@@ -26,6 +26,8 @@ class Tracker {
 
  private:
   std::shared_ptr<const Machine> machineFor(check::Recipe recipe);
+  void find(Result& result, const std::vector<Sighting>& sightings, int extraFaults,
+            const ir::Limits& limits);
   void confirm(Result& result, const std::vector<Sighting>& sightings, int extraFaults,
                const ir::Limits& limits);
 
