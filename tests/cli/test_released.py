@@ -46,6 +46,12 @@ class Released(Case):
         self.assertFalse(self.report(0, "replay --kubelet reference", str(EVICTED))["reproduced"])
         self.call(0, "difftest --trace", str(EVICTED))
 
+    def test_a_trace_of_a_release_that_is_modelled_otherwise_today_reproduces(self):
+        trace = json.loads(next(p for p in TRACES if "104107" in p.name).read_text())
+        text = json.dumps(trace).replace('"1.34.3"', '"1.36.0"')
+        self.assertIn("1.36.0", text)
+        self.assertTrue(self.report(1, "replay", self.write("t.json", text))["reproduced"])
+
     def test_an_unknown_step_is_refused_on_any_release(self):
         new = self.folder / self.trace("evicted-then-succeeded", "1.34.3")
         for path in (EVICTED, new):
