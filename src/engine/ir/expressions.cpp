@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/dynamic_bitset.hpp>
 #include <stdexcept>
 
 #include "engine/ir/limits.hpp"
@@ -17,10 +18,13 @@ unsigned highest(ValueSet set) { return 63U - static_cast<unsigned>(std::countl_
 
 }  // namespace
 
-std::size_t Expressions::Hash::operator()(const Node& node) const {
-  std::uint64_t hash = static_cast<std::uint64_t>(node.op);
+NodeId& Expressions::placeOf(const Node& node) {
+  auto hash = static_cast<std::uint64_t>(node.op);
   for (const NodeId part : {node.a, node.b, node.c}) hash = (hash ^ part) * 0x9E3779B97F4A7C15ULL;
-  return hash ^ (hash >> 32U);
+  for (std::size_t at = hash >> 32U;; ++at) {
+    NodeId& id = table_[at & (table_.size() - 1)];
+    if (id == 0 || nodes_[id] == node) return id;
+  }
 }
 
 Expressions::Expressions() {
@@ -32,13 +36,17 @@ Expressions::Expressions() {
 
 NodeId Expressions::intern(const Node& node, ValueSet possible) {
   if (std::has_single_bit(possible)) return lowest(possible);
-  const auto [entry, added] = ids_.try_emplace(node, static_cast<NodeId>(nodes_.size()));
-  if (added) {
-    nodes_.push_back(node);
-    possible_.push_back(possible);
-    if (nodes_.size() % 4096 == 0) checkpoint();
+  NodeId& place = placeOf(node);
+  if (place != 0) return place;
+  const NodeId id = place = static_cast<NodeId>(nodes_.size());
+  nodes_.push_back(node);
+  possible_.push_back(possible);
+  if (nodes_.size() * 2 > table_.size()) {
+    table_.assign(table_.size() * 2, 0);
+    for (NodeId old = valueLimit; old <= id; ++old) placeOf(nodes_[old]) = old;
   }
-  return entry->second;
+  if (nodes_.size() % 4096 == 0) checkpoint();
+  return id;
 }
 
 NodeId Expressions::variable(std::uint32_t index, ValueSet possible) {
@@ -128,7 +136,7 @@ NodeId Expressions::make(const Node& node) {
 }
 
 std::vector<NodeId> Expressions::cone(std::span<const NodeId> roots) const {
-  std::vector<bool> seen(size());
+  boost::dynamic_bitset<> seen(size());
   std::vector<NodeId> found;
   const auto reach = [&](NodeId id) {
     if (isConstant(id) || seen[id]) return;
@@ -141,7 +149,8 @@ std::vector<NodeId> Expressions::cone(std::span<const NodeId> roots) const {
     if (node.op == Op::variable) continue;
     for (const NodeId operand : {node.a, node.b, node.c}) reach(operand);
   }
-  std::ranges::sort(found);
+  std::size_t next = 0;
+  for (NodeId& id : found) id = static_cast<NodeId>(next = seen.find_next(next));
   return found;
 }
 

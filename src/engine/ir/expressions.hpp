@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 namespace podproof::ir {
@@ -65,16 +64,16 @@ class Expressions {
   std::vector<NodeId> cone(std::span<const NodeId> roots) const;
 
  private:
-  struct Hash {
-    std::size_t operator()(const Node& node) const;
-  };
-
+  /// Where `table_` has the node, or else the free place for it.
+  NodeId& placeOf(const Node& node);
   NodeId intern(const Node& node, ValueSet possible);
   NodeId connect(Op op, NodeId a, NodeId b);
 
   std::vector<Node> nodes_;
   std::vector<ValueSet> possible_;
-  std::unordered_map<Node, NodeId, Hash> ids_;
+  /// The nodes by their hash, at most half full; 0 is a free place. Building a model is mostly
+  /// looking nodes up, and std::unordered_map takes several times as long.
+  std::vector<NodeId> table_ = std::vector<NodeId>(std::size_t{4} * valueLimit);
 };
 
 }  // namespace podproof::ir

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "engine/ir/expressions.hpp"
 
 namespace podproof::ir {

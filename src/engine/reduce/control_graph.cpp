@@ -1,5 +1,7 @@
 #include "engine/reduce/control_graph.hpp"
 
+#include <unordered_map>
+
 #include "engine/ir/limits.hpp"
 
 namespace podproof::reduce {

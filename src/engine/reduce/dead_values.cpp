@@ -1,6 +1,7 @@
 #include "engine/reduce/dead_values.hpp"
 
 #include <deque>
+#include <unordered_map>
 
 #include "engine/ir/limits.hpp"
 #include "engine/ir/substitution.hpp"
