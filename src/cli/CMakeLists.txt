@@ -1,5 +1,5 @@
 podproof_room(cli USES audit bridge check compare difftest explain formats ir kube model protocol
-  prove report spec support sweep LINKS CLI11::CLI11)
+  prove report results spec support sweep LINKS CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS PODPROOF_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
 

@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "cli/command.hpp"
+#include "formats/baseline.hpp"
 #include "jobs/audit/auditor.hpp"
 #include "kube/reader.hpp"
 #include "report/audit/report.hpp"
@@ -107,6 +108,20 @@ class Reports {
   std::vector<std::unique_ptr<audit::Report>> all_;
 };
 
+/// A rule that did not run has fixed nothing.
+void ruleOutTheRest(baseline::Baseline& baseline, const audit::Options& options,
+                    const audit::Outcome& outcome) {
+  std::set<std::string_view> idle;
+  for (const audit::RuleInfo& rule : audit::ruleTable()) {
+    const auto skipped = std::ranges::find(outcome.skipped, rule.id, &audit::Skipped::rule);
+    if (options.ignored.has(rule.id) || (skipped != outcome.skipped.end() && !skipped->partly))
+      idle.insert(rule.name);
+  }
+  for (const baseline::Identity& identity : baseline.known()) {
+    if (!idle.contains(identity.front().second)) baseline.ruledOut(identity);
+  }
+}
+
 Exit run(const Arguments& arguments) {
   if (arguments.has("--rules")) return listRules();
   const std::vector<std::string> paths = arguments.all("FILE");
@@ -114,6 +129,10 @@ Exit run(const Arguments& arguments) {
   const audit::Options options = parseOptions(arguments);
   const std::optional<Severity> failOn =
       within("--fail-on", [&] { return parseThreshold(arguments.text("--fail-on", "error")); });
+  std::optional<baseline::Baseline> baseline;
+  if (arguments.has("--baseline"))
+    baseline = within("--baseline",
+                      [&] { return baseline::Baseline::ofAudit(arguments.text("--baseline")); });
   const bool live = std::ranges::any_of(paths, isPipe);
   if (live) endInputOnInterrupt();
 
@@ -130,11 +149,16 @@ Exit run(const Arguments& arguments) {
   const auto observe = [&](const kube::Event& event) {
     outcome.events = event.number;
     const std::uint64_t stale = auditor.staleEvents();
-    const std::vector<audit::Finding> findings = auditor.observe(event);
+    std::vector<audit::Finding> findings = auditor.observe(event);
     if (timelines && auditor.staleEvents() == stale) timelines->add(event, findings);
-    for (const audit::Finding& finding : findings) {
+    for (audit::Finding& finding : findings) {
+      if (baseline) {
+        const baseline::Identity identity = baseline::identityOf(finding);
+        baseline->found(identity);
+        finding.known = baseline->knows(identity);
+      }
       ++outcome.findings[static_cast<std::size_t>(finding.severity)];
-      failed |= failOn && finding.severity >= *failOn;
+      failed |= failOn && finding.severity >= *failOn && !finding.known;
       reports.add(finding);
       if (live) std::cout.flush();
     }
@@ -156,6 +180,8 @@ Exit run(const Arguments& arguments) {
         fmt::format("passed over {} older than what its pod had already shown",
                     counted(auditor.staleEvents(), "event")));
   }
+  if (baseline && outcome.error.empty()) ruleOutTheRest(*baseline, options, outcome);
+  if (baseline) outcome.changes = baseline->changes();
   reports.finish(outcome);
   if (timelines) writeFile(arguments.text("--html"), timelines->page(outcome));
   std::cout.flush();
@@ -180,6 +206,7 @@ const Registration auditRegistration({
                 {"--junit", "FILE", "Also write a JUnit report; with -, print only that"},
                 {"--html", "FILE", "Also write a page with a timeline for each pod"},
                 {"--rules", "", "List the rules"},
+                baselineOption(),
                 jsonOption()},
     .run = run,
 });

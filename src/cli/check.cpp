@@ -4,11 +4,14 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "cli/filing.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
+#include "formats/baseline.hpp"
 #include "formats/itf.hpp"
 #include "formats/scenario.hpp"
 #include "jobs/check/diagnosis.hpp"
+#include "report/baseline.hpp"
 #include "report/html/stories.hpp"
 #include "report/json.hpp"
 #include "support/files.hpp"
@@ -22,6 +25,7 @@ using check::Verdict;
 constexpr double manifestSeconds = 30;
 /// For each violation, unless --time is given.
 constexpr double diagnosisSeconds = 10;
+constexpr double releasesSeconds = 30;
 /// Of the time that a pod gets.
 constexpr double diagnosisShare = 0.25;
 
@@ -48,6 +52,9 @@ class Checker {
       : arguments_(arguments), report_(report::header(arguments.cluster())) {
     const std::string engine = arguments.text("--engine", "explicit");
     engine_ = engineNamed(engine);
+    if (arguments.has("--baseline"))
+      baseline_ = within("--baseline",
+                         [&] { return baseline::Baseline::ofCheck(arguments.text("--baseline")); });
     targets_ = targetsFrom(arguments, notes_);
     if (targets_.empty()) targets_ = scenarioTargets(arguments, bugScenarios());
 
@@ -62,7 +69,9 @@ class Checker {
         !arguments.has("--property"))
       dropLiveness();
     if (arguments.has("--out")) makeFolder(arguments.text("--out"));
-    if (arguments.has("--html")) checkWritable(arguments.text("--html"));
+    for (const std::string option : {"--html", "--markdown"}) {
+      if (arguments.has(option)) checkWritable(arguments.text(option));
+    }
     report_.update({{"engine", engine}, {"notes", notes_}});
   }
 
@@ -81,11 +90,16 @@ class Checker {
       report::addRun(report_, run, paths);
       const auto told = [&](const check::Result& result) { return isTold(run, result); };
       if (text) say((i > 0 ? "\n" : "") + report::runText(run, paths, told));
-      if (arguments_.has("--html")) runs_.push_back(std::move(run));
+      if (arguments_.has("--html") || arguments_.has("--markdown")) runs_.push_back(std::move(run));
+    }
+    if (arguments_.has("--baseline")) {
+      report::addChanges(report_, baseline_.changes());
+      if (text) say("\n" + report::changesText(baseline_.changes()));
     }
     if (!text) report::print(report_);
     if (arguments_.has("--html"))
       writeFile(arguments_.text("--html"), html::checkPage(runs_, notes_));
+    if (arguments_.has("--markdown")) writeFile(arguments_.text("--markdown"), filings());
     if (arguments_.has("--junit"))
       writeFile(arguments_.text("--junit"), toJunit("podproof check", junit_));
     return exit_;
@@ -150,6 +164,19 @@ class Checker {
     }
   }
 
+  std::string filings() const {
+    std::vector<std::string> texts;
+    for (const check::Run& run : runs_) {
+      for (const check::Result& result : run.results) {
+        if (result.verdict != Verdict::violated || !result.trace || !isTold(run, result)) continue;
+        ir::Limits limits = limits_;
+        if (!arguments_.has("--time")) limits.deadline = secondsFromNow(releasesSeconds);
+        texts.push_back(filingOf(result, arguments_, Progress(limits, "releases").limits()));
+      }
+    }
+    return texts.empty() ? "## The search found no violation to report\n" : join(texts, "\n");
+  }
+
   bool isTold(const check::Run& run, const check::Result& result) const {
     return matters(result) || run.results.size() == 1;
   }
@@ -163,10 +190,17 @@ class Checker {
   void judge(const check::Run& run) {
     if (run.cutoff == ir::Cutoff::interrupt) exit_ = worse(exit_, Exit::inconclusive);
     for (const check::Result& result : run.results) {
-      if (result.verdict == Verdict::violated && matters(result)) exit_ = Exit::violated;
+      const baseline::Identity identity = baseline::identityOf(run, result);
+      const bool known = baseline_.knows(identity);
+      if (result.verdict == Verdict::holds) baseline_.ruledOut(identity);
+      if (result.verdict == Verdict::violated && matters(result)) {
+        baseline_.found(identity);
+        if (!known) exit_ = Exit::violated;
+      }
       if (result.verdict == Verdict::inconclusive) exit_ = worse(exit_, Exit::inconclusive);
-      if (arguments_.has("--junit"))
-        junit_.push_back(report::junitCase(run, result, matters(result)));
+      if (!arguments_.has("--junit")) continue;
+      const JunitCase test = report::junitCase(run, result, matters(result));
+      junit_.push_back(known ? report::excused(test) : test);
     }
   }
 
@@ -193,6 +227,7 @@ class Checker {
   std::vector<Target> targets_;
   ir::Limits limits_;
   report::Json report_;
+  baseline::Baseline baseline_;
   std::vector<JunitCase> junit_;
   std::vector<check::Run> runs_;
   std::set<std::string> written_;
@@ -210,6 +245,8 @@ const Registration checkRegistration(
           {"--out", "DIR", "Write each trace there as ITF JSON"},
           {"--no-diagnosis", "", "Do not search for a violation's faults and its fix"},
           {"--html", "FILE", "Also write a page on which to step through each trace"},
+          {"--markdown", "FILE", "Also write each violation as a bug report"},
+          baselineOption(),
           junitOption(),
           jsonOption()}))),
      [](const Arguments& arguments) { return Checker(arguments).run(); }});

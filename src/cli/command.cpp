@@ -74,6 +74,10 @@ std::map<std::string, Command>& commands() {
 
 Option jsonOption() { return {"--json", "", "Print the result as JSON"}; }
 
+Option baselineOption() {
+  return {"--baseline", "FILE", "An earlier --json report: fail only for what is new"};
+}
+
 Option gatesOption() {
   return {"--feature-gates", "G=BOOL,..",
           "Feature gates that differ from the release's defaults; see `list gates`", true};

@@ -65,6 +65,7 @@ struct Registration {
 std::map<std::string, Command>& commands();
 
 Option jsonOption();
+Option baselineOption();
 Option gatesOption();
 /// --kubelet, --control-plane and --set, followed by `others`.
 std::vector<Option> clusterOptions(const std::vector<Option>& others);

@@ -39,6 +39,8 @@ compare::Sides sidesFrom(const Arguments& arguments) {
       }
     }
   }
+  for (const std::string& setting : arguments.list("--set"))
+    within("--set", [&] { sides[1].set(setting); });
   return sides;
 }
 
@@ -109,7 +111,8 @@ Exit compareCommand(const Arguments& arguments) {
 std::vector<Option> compareOptions() {
   std::vector<Option> all{{"A", "", "A release, or KUBELET/CONTROL-PLANE", false, true},
                           {"B", "", "Another", false, true},
-                          gatesOption()};
+                          gatesOption(),
+                          {"--set", "SWITCH=on|off", "Override a behaviour switch of B", true}};
   std::ranges::copy(podOptions(), std::back_inserter(all));
   std::ranges::copy(
       limitOptions({{"--limit", "N", "Differences to examine for each view and side (default: 8)"},

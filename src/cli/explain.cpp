@@ -1,13 +1,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <unordered_map>
 
 #include "cli/limits.hpp"
+#include "formats/baseline.hpp"
 #include "formats/scenario.hpp"
 #include "jobs/explain/findings.hpp"
 #include "kube/reader.hpp"
 #include "model/releases/neighbours.hpp"
+#include "report/baseline.hpp"
 #include "report/explanation.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -76,8 +79,31 @@ std::vector<model::Cluster> clustersFrom(const Arguments& arguments) {
   return clusters;
 }
 
+/// Notes the rejections in the baseline, and gives a case for each pod.
+std::vector<JunitCase> judgePods(const explain::Findings& findings, baseline::Baseline& baseline) {
+  std::vector<JunitCase> cases;
+  bool allDecided = true;
+  for (const explain::PodFinding& pod : findings.pods) {
+    cases.push_back(report::junitCase(findings, pod));
+    allDecided = allDecided && pod.explanation.verdict != explain::Verdict::inconclusive;
+    if (pod.explanation.verdict != explain::Verdict::rejected) continue;
+    const baseline::Identity identity = baseline::identityOf(pod.explanation);
+    baseline.found(identity);
+    if (baseline.knows(identity)) cases.back() = report::excused(cases.back());
+  }
+  for (const baseline::Identity& identity : baseline.known()) {
+    if (allDecided) baseline.ruledOut(identity);
+  }
+  return cases;
+}
+
 Exit explainCommand(const Arguments& arguments) {
   if (arguments.has("--html")) checkWritable(arguments.text("--html"));
+  if (arguments.has("--junit")) checkWritable(arguments.text("--junit"));
+  baseline::Baseline baseline;
+  if (arguments.has("--baseline"))
+    baseline = within("--baseline",
+                      [&] { return baseline::Baseline::ofExplain(arguments.text("--baseline")); });
   const explain::Options options = optionsFrom(arguments);
   const std::vector<model::Cluster> clusters = clustersFrom(arguments);
   const Clock::time_point started = Clock::now();
@@ -88,18 +114,25 @@ Exit explainCommand(const Arguments& arguments) {
       explain::explainAll(histories, clusters, options, Progress(limits, "explain").limits());
 
   const bool steps = arguments.has("--steps");
-  say(arguments.has("--json") ? report::explanationJson(findings, steps)
-                              : report::explanationText(findings, steps));
+  const std::vector<JunitCase> cases = judgePods(findings, baseline);
+  if (arguments.has("--json")) {
+    report::Json json = report::explanationJson(findings, steps);
+    if (arguments.has("--baseline")) report::addChanges(json, baseline.changes());
+    report::print(json);
+  } else {
+    say(report::explanationText(findings, steps));
+    if (arguments.has("--baseline")) say(report::changesText(baseline.changes()));
+  }
   if (arguments.has("--html"))
     writeFile(arguments.text("--html"), report::explanationPage(findings));
-  const auto any = [&](explain::Verdict verdict) {
-    return std::ranges::any_of(findings.pods, [&](const explain::PodFinding& pod) {
-      return pod.explanation.verdict == verdict;
-    });
+  if (arguments.has("--junit"))
+    writeFile(arguments.text("--junit"), toJunit("podproof explain", cases));
+  const auto any = [&](JunitCase::Status status) {
+    return std::ranges::count(cases, status, &JunitCase::status) > 0;
   };
-  return any(explain::Verdict::rejected)       ? Exit::violated
-         : any(explain::Verdict::inconclusive) ? Exit::inconclusive
-                                               : Exit::fine;
+  return any(JunitCase::Status::failed)  ? Exit::violated
+         : any(JunitCase::Status::error) ? Exit::inconclusive
+                                         : Exit::fine;
 }
 
 std::vector<Option> explainOptions() {
@@ -112,6 +145,8 @@ std::vector<Option> explainOptions() {
         "How many more faults to try where the stream cannot be followed (default: 2)"},
        {"--steps", "", "Show every hidden step"},
        {"--html", "FILE", "Also write a page on which to step through each explanation"},
+       baselineOption(),
+       junitOption(),
        jsonOption()}));
   std::ranges::find(all, "--kubelet", &Option::name)->help =
       "The kubelet's release, such as 1.17 or v1.29.4-eks-1a2b (default: try each)";

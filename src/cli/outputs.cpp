@@ -17,8 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool isOutput(const Option& option) {
-  return option.value == "FILE" &&
-         (option.name == "--junit" || option.name == "--html" || option.name == "--out");
+  return option.value == "FILE" && (option.name == "--junit" || option.name == "--html" ||
+                                    option.name == "--markdown" || option.name == "--out");
 }
 
 bool isInput(const Option& option) {
@@ -30,7 +30,7 @@ bool holdsInput(const fs::path& file) {
   std::string start;
   std::ifstream(file) >> std::setw(8) >> start;
   // Nothing, or an earlier report or drawing.
-  if (start.empty() || start.starts_with('<') || start == "digraph") return false;
+  if (start.empty() || start.starts_with('<') || start == "digraph" || start == "##") return false;
   // So that a damaged file is kept too.
   if (std::set<fs::path>{".json", ".jsonl", ".yaml", ".yml", ".gz"}.contains(file.extension()))
     return true;

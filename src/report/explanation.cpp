@@ -27,19 +27,11 @@ std::vector<std::string> releasesOf(const Findings& findings, const std::vector<
   return names;
 }
 
-/// "1.22.0 to 1.26.x, 1.29.0 to 1.31.x". A cluster stands for the patches up to the next one.
 std::string rangesOf(const Findings& findings, const std::vector<bool>& chosen) {
-  const auto release = [&](std::size_t i) { return &findings.clusters[i].kubelet(); };
-  std::vector<std::string> ranges;
-  for (std::size_t first = 0; first < chosen.size(); ++first) {
-    if (!chosen[first]) continue;
-    std::size_t last = first;
-    while (last + 1 < chosen.size() && chosen[last + 1]) ++last;
-    ranges.push_back(describeRange(*release(first), *release(last),
-                                   last + 1 < chosen.size() ? release(last + 1) : nullptr));
-    first = last;
-  }
-  return ranges.empty() ? "none" : join(ranges, ", ");
+  std::vector<model::Release> releases;
+  releases.reserve(findings.clusters.size());
+  for (const model::Cluster& cluster : findings.clusters) releases.push_back(cluster.kubelet());
+  return rangesText(releases, chosen);
 }
 
 std::string fitText(const Findings& findings, const PodFinding* pod) {
@@ -213,7 +205,17 @@ std::string explanationPage(const Findings& findings) {
   return html::storiesPage("podproof explain", stories);
 }
 
-std::string explanationJson(const Findings& findings, bool steps) {
+JunitCase junitCase(const Findings& findings, const PodFinding& pod) {
+  using enum JunitCase::Status;
+  const explain::Verdict verdict = pod.explanation.verdict;
+  return {pod.namespaceName, pod.name,
+          verdict == explain::Verdict::explained  ? passed
+          : verdict == explain::Verdict::rejected ? failed
+                                                  : error,
+          headline(pod), details(findings, pod, false)};
+}
+
+Json explanationJson(const Findings& findings, bool steps) {
   Json json =
       findings.clusters.size() == 1
           ? header(findings.clusters.front())
@@ -225,7 +227,7 @@ std::string explanationJson(const Findings& findings, bool steps) {
                {"reductions", reduce::namesOf(reductionsOf(findings))},
                {"pods", Json::array()}});
   for (const PodFinding& pod : findings.pods) json["pods"].push_back(podJson(findings, pod, steps));
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+  return json;
 }
 
 }  // namespace podproof::report

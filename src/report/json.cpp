@@ -34,6 +34,8 @@ Json switchesJson(const std::vector<model::Switch>& switches, const model::Clust
 
 Json diagnosisJson(const check::Diagnosis& diagnosis) {
   Json json = Json::object();
+  if (diagnosis.race)
+    json["race"] = {{"first", diagnosis.race->first + 1}, {"second", diagnosis.race->second + 1}};
   if (diagnosis.faults) json["faults"] = check::namesOf(*diagnosis.faults);
   if (diagnosis.fixed) {
     json["holdsOn"] = clusterJson(*diagnosis.fixed);

@@ -38,6 +38,15 @@ std::string mismatchText(const difftest::Mismatch& mismatch) {
                             printable(field), printable(expected), printable(actual));
 }
 
+std::string raceText(const check::Trace& trace, const check::Race& race) {
+  const auto step = [&](std::size_t i) {
+    const model::Step& taken = trace.model->steps()[trace.path.actions[i]];
+    return fmt::format("the {} {} (step {})", taken.actor, printable(taken.text), i + 1);
+  };
+  return fmt::format("Race: {} before {}. In the other order this run breaks nothing.",
+                     step(race.first), step(race.second));
+}
+
 }  // namespace
 
 std::string cutoffText(ir::Cutoff cutoff) {
@@ -61,12 +70,27 @@ std::string faultsText(const std::vector<model::Fault>& faults) {
          join(check::namesOf(faults), " and ");
 }
 
+std::string rangesText(const std::vector<model::Release>& releases,
+                       const std::vector<bool>& chosen) {
+  std::vector<std::string> ranges;
+  for (std::size_t first = 0; first < chosen.size(); ++first) {
+    if (!chosen[first]) continue;
+    std::size_t last = first;
+    while (last + 1 < chosen.size() && chosen[last + 1]) ++last;
+    ranges.push_back(describeRange(releases[first], releases[last],
+                                   last + 1 < chosen.size() ? &releases[last + 1] : nullptr));
+    first = last;
+  }
+  return ranges.empty() ? "none" : join(ranges, ", ");
+}
+
 std::vector<std::string> diagnosisLines(const check::Result& result) {
   if (!result.diagnosis) return {};
   const check::Diagnosis& found = *result.diagnosis;
   std::vector<std::string> lines;
+  if (found.race) lines.push_back(raceText(*result.trace, *found.race));
   if (found.faults) {
-    lines.push_back("Why: it takes " + faultsText(*found.faults) +
+    lines.push_back("It takes " + faultsText(*found.faults) +
                     (found.faults->size() > 1 ? " together." : "."));
   }
   const model::Cluster& cluster = result.trace->model->config().cluster;

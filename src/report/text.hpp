@@ -15,6 +15,9 @@ std::string cutoffText(ir::Cutoff cutoff);
 std::string switchText(model::Switch which, bool on);
 /// "the faults delete and reboot".
 std::string faultsText(const std::vector<model::Fault>& faults);
+/// "1.22.0 to 1.26.x, 1.29.0 to 1.31.x". A release stands for the patches up to the next one.
+std::string rangesText(const std::vector<model::Release>& releases,
+                       const std::vector<bool>& chosen);
 /// What the violation needs and what removes it, a sentence a line.
 std::vector<std::string> diagnosisLines(const check::Result& result);
 

@@ -8,6 +8,7 @@
 
 #include "kube/time.hpp"
 #include "results/audit_rules.hpp"
+#include "results/baseline.hpp"
 
 namespace podproof::audit {
 
@@ -40,6 +41,8 @@ struct Finding {
   std::optional<Upstream> upstream;
   /// The rule has already been reported for this pod, at this severity.
   bool repeat = false;
+  /// The baseline has it.
+  bool known = false;
 };
 
 /// A rule that the input could not fully feed.
@@ -62,6 +65,7 @@ struct Outcome {
   std::vector<std::string> notices;
   /// Why reading stopped early; empty if it did not.
   std::string error;
+  std::optional<baseline::Changes> changes;
 
   std::uint64_t count(Severity severity) const {
     return findings[static_cast<std::size_t>(severity)];

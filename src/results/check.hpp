@@ -29,8 +29,15 @@ struct Trace {
   ir::Path path;
 };
 
+/// Two steps of a trace, by their index. With the second before the first, it breaks nothing.
+struct Race {
+  std::size_t first = 0;
+  std::size_t second = 0;
+};
+
 /// Why a property is violated, and what would fix it: what was established before `cutoff`.
 struct Diagnosis {
+  std::optional<Race> race;
   /// Enough for a violation, and none can be left out.
   std::optional<std::vector<model::Fault>> faults;
   /// A cluster on which the property holds, within the bounds of the violation.

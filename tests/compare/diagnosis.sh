@@ -9,7 +9,7 @@ patient=(--time 600)
 
 # Of the faults that are allowed, only the two that it takes; the fix is a backport.
 run 1 check "${patient[@]}" --scenario stuck-unready --kubelet 1.16.4 --faults heartbeat-gap,pods-reader,clock-skew
-says 'Why: it takes the faults heartbeat-gap and pods-reader together.'
+says 'It takes the faults heartbeat-gap and pods-reader together.'
 says 'it first holds on kubelet 1.16.5.'
 says 'getPodsStaticOnly=on (PR 84951)'
 
@@ -31,5 +31,5 @@ holds '.results[0].diagnosis | .holdsOn.set == [] and [.switches[].name] == ["te
 
 # Upstream intends this, and nothing removes it.
 run 0 check "${patient[@]}" --scenario pending-on-reboot
-says 'Why: it takes the fault reboot.'
+says 'It takes the fault reboot.'
 says 'Fix: none found.'

@@ -71,7 +71,14 @@ class Pages(unittest.TestCase):
             })"""
         )
         self.assertEqual(lanes, [step["actor"] for step in path])
-        self.assertIn("Why: it takes the fault eviction.", self.browser.texts(".lines div"))
+        self.assertIn("It takes the fault eviction.", self.browser.texts(".lines div"))
+
+    def test_the_violating_step_is_marked(self):
+        self.show(*EVICTION)
+        marked = self.browser.value(
+            """[...document.querySelectorAll(".step")].map((s) => !!s.querySelector(".violation"))"""
+        )
+        self.assertEqual(marked, [False] * (len(marked) - 1) + [True])
 
     def test_keys_step_through_the_copies(self):
         path = self.show(*EVICTION)["results"][0]["path"]

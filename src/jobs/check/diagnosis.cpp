@@ -1,5 +1,6 @@
 #include "jobs/check/diagnosis.hpp"
 
+#include "jobs/check/race.hpp"
 #include "jobs/check/variants.hpp"
 
 namespace podproof::check {
@@ -110,13 +111,29 @@ class Diagnoser {
 
 Diagnosis diagnose(const Trace& trace, ir::Limits limits) {
   limits.depth = SIZE_MAX;
-  Diagnosis diagnosis;
+  Diagnosis diagnosis{raceIn(trace, limits)};
   try {
     Diagnoser(trace, limits, diagnosis).run();
   } catch (const Diagnoser::Stopped& stopped) {
     diagnosis.cutoff = stopped.cause;
   }
   return diagnosis;
+}
+
+std::vector<Verdict> verdictsByRelease(const Trace& trace, ir::Limits limits) {
+  limits.depth = SIZE_MAX;
+  const Config config = withOnly(trace.model->config(), faultsOf(*trace.model, trace.path));
+  const std::vector<Release> releases = Release::landmarks();
+  std::vector<Verdict> verdicts(releases.size() - 1, Verdict::inconclusive);
+  // The newest matter most.
+  for (std::size_t i = verdicts.size(); i-- > 0 && limits.expired() == ir::Cutoff::none;) {
+    Config moved = config;
+    moved.cluster = config.cluster.movedTo(releases[i].name(), releases[i].name());
+    verdicts[i] = runJob({trace.scenario, moved, {trace.property}}, Engine::explicitStates, limits)
+                      .results[0]
+                      .verdict;
+  }
+  return verdicts;
 }
 
 }  // namespace podproof::check

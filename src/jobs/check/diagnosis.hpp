@@ -5,7 +5,10 @@
 
 namespace podproof::check {
 
-/// `trace` is a violation. Every claim comes from a search of all states.
+/// `trace` is a violation. Every claim but the race comes from a search of all states.
 Diagnosis diagnose(const Trace& trace, ir::Limits limits);
+
+/// For each of `Release::landmarks()` but `reference`, with the trace's pod, bounds and kinds of fault.
+std::vector<Verdict> verdictsByRelease(const Trace& trace, ir::Limits limits);
 
 }  // namespace podproof::check

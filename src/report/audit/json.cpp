@@ -2,6 +2,7 @@
 #include <ostream>
 
 #include "report/audit/report.hpp"
+#include "report/baseline.hpp"
 
 namespace podproof::audit {
 namespace {
@@ -63,6 +64,7 @@ class JsonReport final : public Report {
           {{"rule", infoOf(rule).name}, {"partly", partly}, {"reason", reason}});
     }
     totals["notices"] = outcome.notices;
+    if (outcome.changes) report::addChanges(totals, *outcome.changes);
     if (!outcome.error.empty()) totals["error"] = outcome.error;
     out_ << (begun_ ? "" : opening) << "]," << dump(totals).substr(1) << '\n';
   }

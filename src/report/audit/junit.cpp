@@ -24,7 +24,9 @@ class JunitReport final : public Report {
   JunitReport(std::ostream& out, RuleSet ignored, std::optional<Severity> failOn)
       : out_(out), ignored_(ignored), failOn_(failOn) {}
 
-  void add(const Finding& finding) override { groups_.add(finding); }
+  void add(const Finding& finding) override {
+    if (!finding.known) groups_.add(finding);
+  }
 
   void finish(const Outcome& outcome) override {
     std::vector<JunitCase> cases;

@@ -4,6 +4,7 @@
 
 #include "report/audit/groups.hpp"
 #include "report/audit/report.hpp"
+#include "report/baseline.hpp"
 #include "support/text.hpp"
 
 namespace podproof::audit {
@@ -17,6 +18,7 @@ class TextReport final : public Report {
       : out_(out), style_(style), groups_(style == TextStyle::grouped ? examplesOfGroup : 0) {}
 
   void add(const Finding& finding) override {
+    if (finding.known) return;
     groups_.add(finding);
     if (style_ == TextStyle::grouped || (style_ == TextStyle::live && finding.repeat)) return;
     out_ << nameOf(finding.severity) << ' ' << infoOf(finding.rule).name << ": ";
@@ -28,6 +30,7 @@ class TextReport final : public Report {
     for (const auto& [key, group] : groups_.all()) print(group);
     printSkipped(outcome.skipped);
     out_ << summaryOf(outcome) << '\n';
+    if (outcome.changes) out_ << report::changesText(*outcome.changes);
   }
 
  private:

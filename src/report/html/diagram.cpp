@@ -55,7 +55,7 @@ Markup div(const std::string& classes, const Markup& content) {
   return element("div", {{"class", classes}}, content);
 }
 
-Markup row(const Story& story, std::size_t index, const Lanes& lanes) {
+Markup row(const Story& story, std::size_t index, const Lanes& lanes, bool violates) {
   const check::Scene& scene = story.scenes[index];
   const auto placeOf = [&](std::string_view lane) {
     return std::ranges::find(lanes, lane) - lanes.begin();
@@ -78,6 +78,7 @@ Markup row(const Story& story, std::size_t index, const Lanes& lanes) {
   if (!scene.upstream.empty()) words += div("upstream", element("code", scene.upstream));
   if (scene.api != (index == 0 ? "Pending" : story.scenes[index - 1].api))
     words += div("shown", "API shows: " + scene.api);
+  if (violates) words += div("violation", "This step breaks the property.");
   if (story.loop == index) words = div("loop", "From here, the steps repeat for ever.") + words;
   return element("li", {{"class", scene.fault ? "step fault" : "step"}},
                  div("track", track) + div("words", words));
@@ -103,7 +104,7 @@ Markup copiesAt(const Story& story, std::size_t index) {
 
 }  // namespace
 
-Markup diagram(const Story& story) {
+Markup diagram(const Story& story, bool violates) {
   if (story.scenes.empty()) return {};
   const Lanes lanes = lanesOf(story);
   Markup names;
@@ -111,7 +112,7 @@ Markup diagram(const Story& story) {
   Markup rows;
   Markup copies;
   for (std::size_t i = 0; i < story.scenes.size(); ++i) {
-    rows += row(story, i, lanes);
+    rows += row(story, i, lanes, violates && !story.loop && i + 1 == story.scenes.size());
     copies += copiesAt(story, i);
   }
   const Markup controls =

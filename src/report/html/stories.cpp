@@ -23,7 +23,9 @@ Markup traceSection(const check::Run& run, const check::Result& result, bool ope
                {std::string(result.property->meaning), "With " + result.bounds.describe() + "."});
   return section(
       fmt::format("{}: {}", result.property->name, report::verdictText(result, run.cutoff)),
-      lines(notes) + diagram(check::tell(*result.trace->model, result.trace->path)), open);
+      lines(notes) + diagram(check::tell(*result.trace->model, result.trace->path),
+                             result.verdict == check::Verdict::violated),
+      open);
 }
 
 Markup runSection(const check::Run& run) {

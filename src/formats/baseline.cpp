@@ -1,0 +1,112 @@
+#include "formats/baseline.hpp"
+
+#include <algorithm>
+
+#include "kube/document.hpp"
+
+namespace podproof::baseline {
+namespace {
+
+/// Counts, times and addresses differ from run to run.
+std::string withoutNumbers(const std::string& text) {
+  std::string result;
+  bool inNumber = false;
+  for (const char letter : text) {
+    const bool isDigit = letter >= '0' && letter <= '9';
+    if (!isDigit || !inNumber) result += isDigit ? 'N' : letter;
+    inNumber = isDigit;
+  }
+  return result;
+}
+
+Identity violation(const std::string& scenario, const std::string& pod, std::string_view property) {
+  return {{"property", std::string(property)}, {"scenario", scenario}, {"pod", pod}};
+}
+
+Identity brokenRule(std::string_view rule, std::string_view severity, const std::string& before,
+                    const std::string& after) {
+  return {{"rule", std::string(rule)},
+          {"severity", std::string(severity)},
+          {"before", withoutNumbers(before)},
+          {"after", withoutNumbers(after)}};
+}
+
+Identity rejection(const std::vector<explain::Difference>& differences) {
+  std::vector<std::string> parts;
+  parts.reserve(differences.size());
+  for (const explain::Difference& difference : differences)
+    parts.push_back(difference.field + " " + withoutNumbers(difference.observed));
+  return {{"differences", join(parts, ", ")}};
+}
+
+/// `sign` is a field that only this command's reports have.
+std::vector<kube::Value> listIn(const std::string& path, const std::string& command,
+                                const char* sign, const char* list) {
+  const std::vector<kube::Value> documents = kube::readDocuments(path);
+  if (documents.size() != 1 || !documents[0].isMap() || !documents[0][sign].present()) {
+    throw InputError(printable(path) + ": not a report of " + command + "; `" + command +
+                     " --json` prints one");
+  }
+  const kube::Value version = documents[0]["version"].required();
+  if (version.int32() != 1) version.fail("needs a newer podproof; this one reads version 1");
+  return documents[0][list].required().items();
+}
+
+}  // namespace
+
+Identity identityOf(const check::Run& run, const check::Result& result) {
+  return violation(run.job.scenario, run.job.config.pod.describe(), result.property->name);
+}
+
+Identity identityOf(const audit::Finding& finding) {
+  return brokenRule(infoOf(finding.rule).name, nameOf(finding.severity), finding.before,
+                    finding.after);
+}
+
+Identity identityOf(const explain::Explanation& explanation) {
+  return rejection(explanation.differences);
+}
+
+Baseline Baseline::ofCheck(const std::string& path) {
+  Baseline baseline;
+  for (const kube::Value& result : listIn(path, "check", "engine", "results")) {
+    if (result["verdict"].required().text() != "violated") continue;
+    baseline.known_.insert(violation(result["scenario"].text(), result["pod"].required().text(),
+                                     result["property"].required().text()));
+  }
+  return baseline;
+}
+
+Baseline Baseline::ofAudit(const std::string& path) {
+  Baseline baseline;
+  for (const kube::Value& finding : listIn(path, "audit", "findings", "findings")) {
+    baseline.known_.insert(brokenRule(finding["rule"].required().text(),
+                                      finding["severity"].required().text(),
+                                      finding["before"].text(), finding["after"].text()));
+  }
+  return baseline;
+}
+
+Baseline Baseline::ofExplain(const std::string& path) {
+  Baseline baseline;
+  for (const kube::Value& pod : listIn(path, "explain", "maxFaults", "pods")) {
+    if (pod["verdict"].required().text() != "rejected") continue;
+    baseline.known_.insert(rejection(pod["differences"].list([](const kube::Value& difference) {
+      return explain::Difference{difference["field"].required().text(),
+                                 difference["observed"].text()};
+    })));
+  }
+  return baseline;
+}
+
+Changes Baseline::changes() const {
+  Changes changes;
+  std::ranges::set_difference(found_, known_, std::back_inserter(changes.added));
+  changes.known = found_.size() - changes.added.size();
+  for (const Identity& identity : ruledOut_) {
+    if (knows(identity) && !found_.contains(identity)) changes.fixed.push_back(identity);
+  }
+  return changes;
+}
+
+}  // namespace podproof::baseline
