@@ -125,5 +125,5 @@ TEST_CASE("a narrow search does not try every combination") {
   CHECK(follow(system, {0, 1}, 100, {.breadth = 1}).reached == 1);
 
   system.actions[0].guard = ir::never;
-  CHECK(follow(system, {0, 1}, 7, {.breadth = 1}).states * 4 < follow(system, {0, 1}, 7).states);
+  CHECK(follow(system, {0, 1}, 10, {.breadth = 1}).states * 4 < follow(system, {0, 1}, 10).states);
 }
