@@ -32,6 +32,10 @@ struct KubeOptions {
   std::chrono::milliseconds maxBackoff = std::chrono::seconds(5);
   /// Gets a line for each failure, on the thread that met it.
   std::function<void(const std::string&)> log;
+  /// The most requests a second, for all calls together. Zero is no limit.
+  double requestsPerSecond = 0;
+  /// How many requests may go at once after a quiet time, if there is a limit.
+  int burst = 10;
 };
 
 struct WatchedPod {

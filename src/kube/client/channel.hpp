@@ -1,35 +1,34 @@
 #pragma once
 
 #include "kube/client/backoff.hpp"
-#include "kube/client/failure.hpp"
+#include "kube/client/connection.hpp"
+#include "kube/client/rate_limit.hpp"
 #include "podproof/kube_client.hpp"
 
 namespace podproof::client {
 
-/// What the writer and each watch have of their own.
-struct Channel {
-  Channel(const Access& access, const KubeOptions& options, const Cancellation& cancellation)
-      : options(options),
-        cancellation(cancellation),
-        connection(access, options.timeout, cancellation),
-        backoff(options.firstBackoff, options.maxBackoff) {}
+/// One kept-alive connection, for one thread at a time. It must not outlive its Server.
+class Channel {
+ public:
+  Channel(const Access& access, const KubeOptions& options, const Cancellation& cancellation,
+          RateLimit& rateLimit);
 
-  /// False if it was cancelled.
+  /// One attempt, with the current credentials. Unless it is a watch, it waits for the rate limit.
+  HttpResponse perform(const HttpRequest& request);
+
+  /// Waits for `backoff`, which is the caller's to keep. False if it was cancelled.
   bool awaitTurn() const { return cancellation.sleepUntil(backoff.nextTry()); }
 
   /// One line, without the token.
-  void log(const std::string& subject, const std::string& text) const {
-    if (!options.log || cancellation.requested()) return;
-    std::string line = connection.withoutToken(subject + ": " + text);
-    std::ranges::replace_if(
-        line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-    options.log(line);
-  }
+  void log(const std::string& subject, const std::string& text) const;
 
   const KubeOptions& options;
   const Cancellation& cancellation;
-  Connection connection;
   Backoff backoff;
+
+ private:
+  RateLimit& rateLimit_;
+  Connection connection_;
 };
 
 }  // namespace podproof::client

@@ -94,9 +94,10 @@ void initializeCurl() {
   }
 }
 
-Connection::Connection(Access access, std::chrono::milliseconds connectTimeout,
+Connection::Connection(Access access, std::chrono::milliseconds timeout,
                        const Cancellation& cancellation)
     : access_(std::move(access)),
+      timeout_(timeout),
       cancellation_(cancellation),
       curl_(curl_easy_init(), curl_easy_cleanup) {
   CURL* curl = curl_.get();
@@ -105,7 +106,7 @@ Connection::Connection(Access access, std::chrono::milliseconds connectTimeout,
   setOption(curl, CURLOPT_NOSIGNAL, 1L);
   // After a time-out HTTP/2 would keep its connection, which may be dead.
   setOption(curl, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
-  setOption(curl, CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(connectTimeout.count()));
+  setOption(curl, CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(timeout.count()));
   setOption(curl, CURLOPT_TCP_KEEPALIVE, 1L);
   setOption(curl, CURLOPT_TCP_KEEPIDLE, 30L);
   setOption(curl, CURLOPT_TCP_KEEPINTVL, 5L);
@@ -167,7 +168,8 @@ HttpResponse Connection::perform(const HttpRequest& request) {
     setOption(curl, CURLOPT_POSTFIELDS, request.body.c_str());
   }
   setOption(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
-  setOption(curl, CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
+  const auto timeout = request.timeout.count() > 0 ? request.timeout : timeout_;
+  setOption(curl, CURLOPT_TIMEOUT_MS, static_cast<long>(timeout.count()));
   setOption(curl, CURLOPT_WRITEDATA, &receiver);
   setOption(curl, CURLOPT_ERRORBUFFER, problem);
   const CURLcode result = curl_easy_perform(curl);

@@ -16,6 +16,7 @@ struct HttpRequest {
   std::string path;
   std::string contentType;
   std::string body;
+  /// Zero is that of the options.
   std::chrono::milliseconds timeout{};
   /// If set, it gets each line of a successful response as it arrives. False hangs up.
   std::function<bool(std::string_view)> onLine;
@@ -34,8 +35,7 @@ struct HttpResponse {
 /// HTTPS to one server, kept open between requests. For one thread at a time.
 class Connection {
  public:
-  Connection(Access access, std::chrono::milliseconds connectTimeout,
-             const Cancellation& cancellation);
+  Connection(Access access, std::chrono::milliseconds timeout, const Cancellation& cancellation);
 
   HttpResponse perform(const HttpRequest& request);
 
@@ -46,6 +46,7 @@ class Connection {
   void configureTls();
 
   Access access_;
+  std::chrono::milliseconds timeout_;
   const Cancellation& cancellation_;
   std::unique_ptr<void, void (*)(void*)> curl_;
 };

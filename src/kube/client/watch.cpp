@@ -1,9 +1,8 @@
 #include "kube/client/watch.hpp"
 
 #include <optional>
-#include <set>
 
-#include "status/json.hpp"
+#include "kube/client/failure.hpp"
 
 namespace podproof::client {
 namespace {
@@ -13,19 +12,38 @@ using status::Field;
 /// The server ends each watch after this, so that one that has gone silent is noticed.
 constexpr std::chrono::seconds watchLength{300};
 
-/// A pod's object. One that `Pod` cannot express has no `watched`, but still exists.
 struct Seen {
+  /// With its namespace.
+  std::string name;
   std::string uid;
   std::string version;
-  std::optional<WatchedPod> watched;
+  std::string json;
 };
+
+Seen readSeen(const Field& object) {
+  const Field metadata = object["metadata"];
+  const std::string uid = metadata["uid"].required().text();
+  return {metadata["namespace"].text() + "/" + metadata["name"].text(uid), uid,
+          metadata["resourceVersion"].required().text(), object.source().json()};
+}
+
+/// Appends a page to `objects`, and returns its `continue` token and its version.
+std::pair<std::string, std::string> readPage(const std::string& body, std::vector<Seen>& objects) {
+  const Field list = status::parseObject(body, "list");
+  // Anything else has no items either, and would remove every object.
+  if (!list["kind"].text().ends_with("List")) list["kind"].fail("expected a list, as PodList is");
+  list["items"].forEachItem([&](const Field& item) { objects.push_back(readSeen(item)); });
+  const Field version = list["metadata"]["resourceVersion"];
+  if (version.text().empty()) version.fail("missing");
+  return {list["metadata"]["continue"].text(), version.text()};
+}
 
 class Watch {
  public:
-  Watch(Channel channel, const std::string& nodeName, PodListener& listener)
-      : channel_(std::move(channel)),
-        subject_("pods of the node " + nodeName),
-        path_("/api/v1/pods?fieldSelector=" + urlEncoded("spec.nodeName=" + nodeName)),
+  Watch(Channel& channel, const Collection& collection, ObjectListener& listener)
+      : channel_(channel),
+        collection_(collection),
+        path_(collection.path + (collection.path.find('?') == std::string::npos ? "?" : "&")),
         listener_(listener) {}
 
   void run() {
@@ -37,63 +55,41 @@ class Watch {
       channel_.backoff.failed(Steady::now(), failure.value_or(Failure{}).retryAfter);
       if (!failure) continue;
       if (failure->versionIsUnusable) version_.clear();
-      channel_.log((listing ? "listing the " : "watching the ") + subject_, failure->description);
+      channel_.log((listing ? "listing " : "watching ") + collection_.subject,
+                   failure->description);
     }
   }
 
  private:
-  Seen read(const Field& object) const {
-    const Field field(object.source().named("pod"));
-    const Field metadata = field["metadata"];
-    Seen seen{metadata["uid"].required().text(), metadata["resourceVersion"].required().text()};
-    try {
-      WatchedPod watched{.pod = status::readPod(field), .json = object.source().json()};
-      metadata["annotations"].forEachMember([&](std::string_view key, const Field& value) {
-        watched.annotations[std::string(key)] = value.text();
-      });
-      seen.watched = std::move(watched);
-    } catch (const JsonError& error) {
-      // One such pod must not hide the others.
-      channel_.log("passing over " + metadata["namespace"].text() + "/" + metadata["name"].text(),
-                   error.what());
-    }
-    return seen;
-  }
+  struct Announced {
+    std::string uid;
+    std::string version;
+    /// The last list that had it.
+    std::uint64_t list = 0;
+  };
 
-  /// Appends a page to `pods`, and returns its `continue` token and its version.
-  std::pair<std::string, std::string> readPage(const std::string& body,
-                                               std::vector<Seen>& pods) const {
-    const Field list = status::parseObject(body, "list");
-    // Anything else has no items either, and would remove every pod.
-    if (list["kind"].text() != "PodList") list["kind"].fail("expected PodList");
-    for (const Field& item : list["items"].items()) pods.push_back(read(item));
-    const Field version = list["metadata"]["resourceVersion"];
-    if (version.text().empty()) version.fail("missing");
-    return {list["metadata"]["continue"].text(), version.text()};
-  }
-
-  // With no resourceVersion, so that a lagging cache cannot take the pods back in time.
+  // With no resourceVersion, so that a lagging cache cannot take the objects back in time.
   std::optional<Failure> list() {
-    std::vector<Seen> pods;
+    ++lists_;
+    std::vector<Seen> held;
     std::string next;
     std::string version;
     do {
-      const HttpResponse response = channel_.connection.perform(
-          {.path = path_ + "&limit=500" + (next.empty() ? "" : "&continue=" + urlEncoded(next)),
-           .timeout = channel_.options.timeout});
+      if (!collection_.wholeLists) {
+        for (const Seen& object : std::exchange(held, {})) announce(object);
+      }
+      const HttpResponse response = channel_.perform(
+          {.path = path_ + "limit=500" + (next.empty() ? "" : "&continue=" + urlEncoded(next))});
       if (response.code != 200) return failureOf(response);
       try {
-        std::tie(next, version) = readPage(response.body, pods);
+        std::tie(next, version) = readPage(response.body, held);
       } catch (const JsonError& error) {
         return failureOf(error);
       }
     } while (!next.empty());
 
-    std::set<std::string> vanished;
-    for (const auto& known : announced_) vanished.insert(known.first);
-    for (const Seen& pod : pods) vanished.erase(pod.uid);
-    for (const std::string& uid : vanished) withdraw(uid);
-    for (const Seen& pod : pods) announce(pod);
+    withdrawUnlisted(held);
+    for (const Seen& object : held) announce(object);
     listener_.listed();
     version_ = version;
     return {};
@@ -101,8 +97,8 @@ class Watch {
 
   std::optional<Failure> follow() {
     std::optional<Failure> failure;
-    const HttpResponse response = channel_.connection.perform(
-        {.path = path_ + "&watch=true&allowWatchBookmarks=true&timeoutSeconds=" +
+    const HttpResponse response = channel_.perform(
+        {.path = path_ + "watch=true&allowWatchBookmarks=true&timeoutSeconds=" +
                  std::to_string(watchLength.count()) + "&resourceVersion=" + urlEncoded(version_),
          .timeout = watchLength + channel_.options.timeout,
          .onLine = [&](std::string_view line) {
@@ -124,7 +120,7 @@ class Watch {
       if (type == "BOOKMARK") {
         seen.version = object["metadata"]["resourceVersion"].required().text();
       } else if (type == "ADDED" || type == "MODIFIED" || type == "DELETED") {
-        seen = read(object);
+        seen = readSeen(object);
       } else {
         event["type"].fail("not one that a watch has");
       }
@@ -134,8 +130,8 @@ class Watch {
       return failure;
     }
     if (type == "DELETED") {
-      withdraw(seen.uid);
-    } else {
+      withdraw(seen);
+    } else if (type != "BOOKMARK") {
       announce(seen);
     }
     version_ = seen.version;
@@ -143,33 +139,52 @@ class Watch {
     return {};
   }
 
-  void announce(const Seen& pod) {
-    if (!pod.watched || std::exchange(announced_[pod.uid], pod.version) == pod.version) return;
-    listener_.changed(*pod.watched);
+  void announce(const Seen& object) {
+    const Announced before =
+        std::exchange(announced_[object.name], {object.uid, object.version, lists_});
+    if (before.uid == object.uid && before.version == object.version) return;
+    if (before.uid != object.uid && !before.uid.empty()) listener_.removed(before.uid);
+    listener_.changed(object.uid, object.json);
   }
 
-  void withdraw(const std::string& uid) {
-    if (announced_.erase(uid) > 0) listener_.removed(uid);
+  void withdraw(const Seen& object) {
+    if (!find(object)) return;
+    announced_.erase(object.name);
+    listener_.removed(object.uid);
   }
 
-  Channel channel_;
-  const std::string subject_;
+  /// `held` is the part of the list that has not been announced.
+  void withdrawUnlisted(const std::vector<Seen>& held) {
+    for (const Seen& object : held) {
+      if (Announced* known = find(object)) known->list = lists_;
+    }
+    for (auto known = announced_.begin(); known != announced_.end();) {
+      const auto each = known++;
+      if (each->second.list != lists_) listener_.removed(announced_.extract(each).mapped().uid);
+    }
+  }
+
+  Announced* find(const Seen& object) {
+    const auto known = announced_.find(object.name);
+    return known != announced_.end() && known->second.uid == object.uid ? &known->second : nullptr;
+  }
+
+  Channel& channel_;
+  const Collection& collection_;
+  /// Ready for one more parameter.
   const std::string path_;
-  PodListener& listener_;
+  ObjectListener& listener_;
   /// Where to resume. Empty if a list is needed.
   std::string version_;
-  /// The version that the listener has, by UID.
-  std::map<std::string, std::string> announced_;
+  std::uint64_t lists_ = 0;
+  /// What the listener has, by name.
+  std::map<std::string, Announced> announced_;
 };
 
 }  // namespace
 
-void watchPods(Channel channel, const std::string& nodeName, PodListener& listener) {
-  // Empty would select the pods that are not scheduled, and the rest is syntax of a selector.
-  if (nodeName.empty() || nodeName.find_first_of(",=\\") != std::string::npos) {
-    throw std::invalid_argument("KubeClient::watchPods: '" + nodeName + "' is not a node's name");
-  }
-  Watch(std::move(channel), nodeName, listener).run();
+void watchCollection(Channel& channel, const Collection& collection, ObjectListener& listener) {
+  Watch(channel, collection, listener).run();
 }
 
 }  // namespace podproof::client

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "kube/client/failure.hpp"
 #include "kube/client/patch.hpp"
 #include "status/json.hpp"
 
@@ -90,14 +91,13 @@ ApiReply Writer::askForPod(HttpRequest request) {
 // A write whose outcome is unknown is safe to repeat, since its preconditions let it apply once.
 Writer::Answer Writer::ask(HttpRequest& request) {
   const KubeOptions& options = channel_.options;
-  request.timeout = options.timeout;
   request.path += "?timeout=" + std::to_string(options.timeout.count()) + "ms";
   for (int attempt = 0; attempt < options.attempts; ++attempt) {
     // A long Retry-After is honoured by failing, so that the caller is not blocked meanwhile.
     const bool longPause = channel_.backoff.nextTry() > Steady::now() + options.maxBackoff;
     if (longPause || !channel_.awaitTurn()) break;
 
-    HttpResponse response = channel_.connection.perform(request);
+    HttpResponse response = channel_.perform(request);
     if (response.code / 100 == 2) {
       channel_.backoff.reset();
       return {ApiOutcome::ok, std::move(response.body)};
