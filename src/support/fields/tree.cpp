@@ -82,8 +82,8 @@ void printString(std::string_view text, std::string& json) {
 
 }  // namespace
 
-const Node& Tree::add(Kind kind, int line, std::string text) {
-  Node& node = nodes_.emplace_back(Node{kind, kind >= Kind::list, std::move(text)});
+const Node& Tree::add(Kind kind, int line, std::string text, bool unquoted) {
+  Node& node = nodes_.emplace_back(Node{kind, kind >= Kind::list, unquoted, std::move(text)});
   attach(node, line);
   if (node.open) open_.push_back(&node);
   return node;

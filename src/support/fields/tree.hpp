@@ -31,6 +31,8 @@ struct Node {
   Kind kind = Kind::null;
   /// A list or map whose end has not been read.
   bool open = false;
+  /// A scalar of YAML without quotes or a tag, which others may read as a flag or a number.
+  bool unquoted = false;
   std::string text;
   std::vector<Member> members;
 };
@@ -51,7 +53,7 @@ class Tree {
   const std::vector<Node::Member>& documents() const { return nodes_.front().members; }
 
   // A parser adds nodes in the order of the text. In a map, keys and values take turns.
-  const Node& add(Kind kind, int line, std::string text = {});
+  const Node& add(Kind kind, int line, std::string text = {}, bool unquoted = false);
   void attach(const Node& node, int line);
   void close();
   Node& innermost() { return *open_.back(); }
@@ -88,6 +90,7 @@ class Cursor {
   bool is(Kind kind) const { return kind == (node_ ? node_->kind : Kind::null); }
   std::string_view string() const { return node_->text; }
   std::string literal() const { return node_->text; }
+  bool unquoted() const { return node_->unquoted; }
   std::size_t size() const { return node_->members.size(); }
   /// The last one of that name.
   Cursor member(std::string_view key) const;

@@ -42,7 +42,7 @@ class Loader final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
     const bool merges = tree_.expectsKey() && text == "<<" && tag != "!";  // "!": in quotes
-    add(Kind::string, mark, anchor, text);
+    add(Kind::string, mark, anchor, text, tag == "?");
     if (merges) tree_.innermost().members.back().merges = true;
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -67,8 +67,9 @@ class Loader final : public YAML::EventHandler {
   }
 
  private:
-  void add(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor, const std::string& text = {}) {
-    const Node& node = tree_.add(kind, lineOf(mark), text);
+  void add(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor, const std::string& text = {},
+           bool unquoted = false) {
+    const Node& node = tree_.add(kind, lineOf(mark), text, unquoted);
     if (anchor != YAML::NullAnchor) anchors_[anchor] = &node;
   }
 
