@@ -19,7 +19,8 @@ class KubeconfigError : public std::runtime_error {
 };
 
 struct KubeOptions {
-  /// If empty, the files that KUBECONFIG lists, or else ~/.kube/config.
+  /// If empty, the files that KUBECONFIG lists, or else ~/.kube/config, or else the service account
+  /// of the pod that this runs in.
   std::string kubeconfig;
   /// If empty, the current context.
   std::string context;
@@ -59,8 +60,8 @@ class PodListener {
 /// Every method may be called from any thread. All calls must have returned before its end.
 class KubeClient final : public ApiClient {
  public:
-  /// Reads the kubeconfig, but does not connect. Throws KubeconfigError, or std::invalid_argument
-  /// for an option that is out of range.
+  /// Reads the kubeconfig, but does not connect or run a credential plugin. Throws
+  /// KubeconfigError, or std::invalid_argument for an option that is out of range.
   explicit KubeClient(KubeOptions options = {});
   ~KubeClient() override;
   KubeClient(const KubeClient&) = delete;

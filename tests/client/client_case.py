@@ -1,4 +1,4 @@
-"""Runs a KubeClient, through driver.cpp, against a mock server."""
+"""Runs driver.cpp or server_driver.cpp against a mock server."""
 
 import base64
 import json
@@ -13,7 +13,8 @@ from certificates import issue
 from mock_server import Answer, MockServer
 
 ROOT = Path(__file__).resolve().parents[2]
-DRIVER = os.environ.get("CLIENT_DRIVER", str(ROOT / "build/tests/client/client_driver"))
+DRIVER = os.path.abspath(os.environ.get("CLIENT_DRIVER", ROOT / "build/tests/client/client_driver"))
+SERVER_DRIVER = str(Path(DRIVER).with_name("server_driver"))
 TOKEN = "s3cret-t0ken"
 PATIENCE = 60
 
@@ -33,15 +34,29 @@ def failure(code, reason="", message="", headers=None, **details):
     return Answer(code, status | {"details": details}, headers or {})
 
 
+def page(version, *pods, more=""):
+    items = [{key: value for key, value in each.items() if key != "kind"} for each in pods]
+    metadata = {"resourceVersion": version, "continue": more}
+    return {"kind": "PodList", "metadata": metadata, "items": items}
+
+
+def event(kind, item):
+    return json.dumps({"type": kind, "object": item}) + "\n"
+
+
+def stream(*chunks, ending=""):
+    return Answer(chunks=list(chunks), ending=ending)
+
+
 def encoded(file):
     return base64.b64encode(file.read_bytes()).decode()
 
 
 class Driver:
-    def __init__(self, arguments, environment):
-        pipe = subprocess.PIPE
+    def __init__(self, arguments, environment, program=DRIVER, folder=None):
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         self.process = subprocess.Popen(
-            [DRIVER, *arguments], stdin=pipe, stdout=pipe, stderr=pipe, text=True, env=environment
+            [program, *arguments], text=True, env=environment, cwd=folder, **pipes
         )
         self.watchdog = threading.Timer(PATIENCE, self.process.kill)
         self.watchdog.start()
@@ -77,6 +92,8 @@ class Driver:
 
 
 class Case(unittest.TestCase):
+    program = DRIVER
+
     @classmethod
     def setUpClass(cls):
         cls.keys = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
@@ -85,8 +102,9 @@ class Case(unittest.TestCase):
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        # Never the kubeconfig of whoever runs the tests.
-        self.environment = os.environ | {"HOME": str(self.folder), "KUBECONFIG": ""}
+        # Never the kubeconfig or the cluster of whoever runs the tests.
+        cleared = ["KUBECONFIG", "KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT"]
+        self.environment = os.environ | dict.fromkeys(cleared, "") | {"HOME": str(self.folder)}
         self.serve(self.identity)
 
     def serve(self, identity, client_authority=None):
@@ -116,7 +134,7 @@ class Case(unittest.TestCase):
 
     def start(self, expected_status=0, **options):
         arguments = [f"{key}={value}" for key, value in ({"first": 1} | options).items()]
-        driver = Driver(arguments, self.environment)
+        driver = Driver(arguments, self.environment, self.program, self.folder)
 
         def check():
             status, _, log = driver.end()

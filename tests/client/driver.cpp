@@ -1,16 +1,11 @@
-// Lets tests use a KubeClient. The arguments are its options, as KEY=VALUE. Each line of input is a
-// command with tabs between its fields, and is answered with a line or more.
-#include <future>
-#include <iostream>
-#include <podproof/kube_client.hpp>
+// Lets tests use a KubeClient, through the public headers alone.
+#include "driver.hpp"
+
 #include <podproof/pod_json.hpp>
-#include <sstream>
 
 using namespace podproof;
 
 namespace {
-
-void say(const std::string& line) { std::printf("%s\n", line.c_str()); }
 
 class Printer : public PodListener {
   void changed(const WatchedPod& watched) override {
@@ -25,23 +20,8 @@ class Printer : public PodListener {
   void listed() override { say("listed"); }
 };
 
-KubeOptions optionsFrom(const std::vector<std::string>& arguments) {
-  KubeOptions options{.log = [](const std::string& line) { std::cerr << line + "\n"; }};
-  for (const std::string& argument : arguments) {
-    const std::string key = argument.substr(0, argument.find('='));
-    const std::string value = argument.substr(key.size() + 1);
-    if (key == "kubeconfig") options.kubeconfig = value;
-    if (key == "context") options.context = value;
-    if (key == "attempts") options.attempts = std::stoi(value);
-    if (key == "timeout") options.timeout = std::chrono::milliseconds(std::stoi(value));
-    if (key == "first") options.firstBackoff = std::chrono::milliseconds(std::stoi(value));
-    if (key == "longest") options.maxBackoff = std::chrono::milliseconds(std::stoi(value));
-  }
-  return options;
-}
-
 /// VERB NAMESPACE NAME [UID [VERSION FETCHED MERGED]]
-void send(KubeClient& client, const std::vector<std::string>& fields) {
+void send(KubeClient& client, const Fields& fields) {
   ApiRequest request{.namespaceName = fields[1],
                      .name = fields[2],
                      .uid = fields[3],
@@ -58,32 +38,17 @@ void send(KubeClient& client, const std::vector<std::string>& fields) {
       (reply.pod ? "\t" + printPod(*reply.pod) : ""));
 }
 
-void obey(KubeClient& client, const std::string& line) try {
-  std::vector<std::string> fields(7);
-  std::istringstream input(line);
-  for (std::string& field : fields) std::getline(input, field, '\t');
+void obey(KubeClient& client, const Fields& fields) {
   if (fields[0] != "watch") return send(client, fields);
   Printer printer;
   client.watchPods(fields[1], printer);
-} catch (const std::exception& error) {
-  say(std::string("thrown\t") + error.what());
 }
 
 }  // namespace
 
 int main(int count, char** arguments) try {
-  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   KubeClient client(optionsFrom({arguments + 1, arguments + count}));
-  // A command that starts with & runs beside the others, until the input ends.
-  std::vector<std::future<void>> background;
-  for (std::string line; std::getline(std::cin, line);) {
-    if (!line.starts_with('&')) {
-      obey(client, line);
-      continue;
-    }
-    background.push_back(std::async(std::launch::async, obey, std::ref(client), line.substr(1)));
-  }
-  client.cancel();
+  obeyInput([&](const Fields& fields) { obey(client, fields); }, [&] { client.cancel(); });
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";

@@ -64,7 +64,7 @@ class Handler(BaseHTTPRequestHandler):
             self.server.closing.wait()
         self.close_connection |= bool(answer.ending)
 
-    do_GET = do_PATCH = do_DELETE = answer
+    do_GET = do_POST = do_PATCH = do_DELETE = answer
 
     def respond(self, answer):
         body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()

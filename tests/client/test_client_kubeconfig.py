@@ -24,7 +24,7 @@ users:
   user: {{tokenFile: pki/token}}
 - name: c
   user:
-    exec: {{command: login}}
+    auth-provider: {{name: oidc}}
 preferences: {{}}
 """
 
@@ -90,8 +90,8 @@ class Reading(Case):
     def test_a_refusal_names_the_file_the_line_and_the_field(self):
         self.assertEqual(
             self.start(2, context="cloud").log(),
-            f"{self.file}:22: users[2].user.exec: not supported; "
-            "use token, tokenFile or a client certificate\n",
+            f"{self.file}:22: users[2].user.auth-provider: not supported; "
+            "use exec, token, tokenFile or a client certificate\n",
         )
 
 
@@ -171,5 +171,8 @@ class Refusals(Case):
             ("attempts", "attempts"),
             ("first", "firstBackoff"),
             ("longest", "maxBackoff"),
+            ("burst", "burst"),
         ]:
             self.assertIn(f"KubeOptions: {name} must be", self.start(2, **{option: 0}).log())
+        for rate in ["-1", "1e-9", "nan", "inf"]:
+            self.assertIn("requestsPerSecond must be", self.start(2, rate=rate).log())

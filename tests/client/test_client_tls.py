@@ -2,8 +2,29 @@ import shutil
 import socket
 
 from certificates import issue
-from client_case import PATIENCE, Case, encoded, pod
+from client_case import PATIENCE, Case, encoded, failure, pod
 from mock_server import Answer
+
+ENVTEST = """\
+apiVersion: v1
+clusters:
+- cluster:
+    certificate-authority-data: {1}
+    server: {0}/
+  name: envtest
+contexts:
+- context:
+    cluster: envtest
+    user: envtest
+  name: envtest
+current-context: envtest
+kind: Config
+users:
+- name: envtest
+  user:
+    client-certificate-data: {2}
+    client-key-data: {3}
+"""
 
 
 class Tls(Case):
@@ -60,6 +81,27 @@ class Tls(Case):
 
         self.refused(self.client(user={}), "GET /api")
         self.refused(self.client(user=files | {"client-key": str(self.identity.key)}), "key")
+
+    def test_a_certificate_that_is_rejected_is_read_again(self):
+        self.serve(self.identity, client_authority=self.authority)
+        node = issue(self.folder, "node", self.authority)
+        client = self.client(user={"client-certificate": "node.crt", "client-key": "node.key"})
+        self.answer(failure(401))
+        self.assertEqual((client.get(), self.server.requests()[0].client), ("error", "node"))
+        rotated = issue(self.folder, "rotated", self.authority)
+        shutil.copy(rotated.certificate, node.certificate)
+        shutil.copy(rotated.key, node.key)
+        self.assertEqual(self.accepted(client).client, "rotated")
+
+    def test_a_kubeconfig_in_the_shape_of_envtest(self):
+        self.serve(self.identity, client_authority=self.authority)
+        admin = issue(self.folder, "admin", self.authority)
+        text = ENVTEST.format(
+            self.server.url,
+            *map(encoded, [self.authority.certificate, admin.certificate, admin.key]),
+        )
+        asked = self.accepted(self.start(kubeconfig=self.write("envtest", text)))
+        self.assertEqual((asked.client, asked.path), ("admin", "/api/v1/namespaces/shop/pods/web"))
 
     def test_only_the_proxy_of_the_kubeconfig_is_used(self):
         proxy = self.enterContext(socket.create_server(("127.0.0.1", 0)))

@@ -1,21 +1,6 @@
 import json
 
-from client_case import PATIENCE, Case, failure, pod
-from mock_server import Answer
-
-
-def page(version, *pods, more=""):
-    items = [{key: value for key, value in each.items() if key != "kind"} for each in pods]
-    metadata = {"resourceVersion": version, "continue": more}
-    return {"kind": "PodList", "metadata": metadata, "items": items}
-
-
-def event(kind, item):
-    return json.dumps({"type": kind, "object": item}) + "\n"
-
-
-def stream(*chunks, ending=""):
-    return Answer(chunks=list(chunks), ending=ending)
+from client_case import PATIENCE, Case, event, failure, page, pod, stream
 
 
 class Watch(Case):

@@ -2,6 +2,7 @@
 
 #include "kube/client/backoff.hpp"
 #include "kube/client/connection.hpp"
+#include "kube/client/credentials.hpp"
 #include "kube/client/rate_limit.hpp"
 #include "podproof/kube_client.hpp"
 
@@ -10,8 +11,8 @@ namespace podproof::client {
 /// One kept-alive connection, for one thread at a time. It must not outlive its Server.
 class Channel {
  public:
-  Channel(const Access& access, const KubeOptions& options, const Cancellation& cancellation,
-          RateLimit& rateLimit);
+  Channel(const Endpoint& endpoint, const KubeOptions& options, const Cancellation& cancellation,
+          RateLimit& rateLimit, Credentials& credentials);
 
   /// One attempt, with the current credentials. Unless it is a watch, it waits for the rate limit.
   HttpResponse perform(const HttpRequest& request);
@@ -28,6 +29,7 @@ class Channel {
 
  private:
   RateLimit& rateLimit_;
+  Credentials& credentials_;
   Connection connection_;
 };
 

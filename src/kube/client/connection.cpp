@@ -6,8 +6,6 @@
 #include <exception>
 #include <stdexcept>
 
-#include "kube/client/kubeconfig.hpp"
-
 namespace podproof::client {
 namespace {
 
@@ -94,24 +92,29 @@ void initializeCurl() {
   }
 }
 
-Connection::Connection(Access access, std::chrono::milliseconds timeout,
+Connection::Connection(Endpoint endpoint, std::chrono::milliseconds timeout,
                        const Cancellation& cancellation)
-    : access_(std::move(access)),
+    : endpoint_(std::move(endpoint)),
       timeout_(timeout),
       cancellation_(cancellation),
-      curl_(curl_easy_init(), curl_easy_cleanup) {
+      curl_(nullptr, curl_easy_cleanup) {
+  open();
+}
+
+void Connection::open() {
+  curl_.reset(curl_easy_init());
   CURL* curl = curl_.get();
   if (!curl) throw std::bad_alloc();
   setOption(curl, CURLOPT_USERAGENT, "podproof/" PODPROOF_VERSION);
   setOption(curl, CURLOPT_NOSIGNAL, 1L);
   // After a time-out HTTP/2 would keep its connection, which may be dead.
   setOption(curl, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
-  setOption(curl, CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(timeout.count()));
+  setOption(curl, CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(timeout_.count()));
   setOption(curl, CURLOPT_TCP_KEEPALIVE, 1L);
   setOption(curl, CURLOPT_TCP_KEEPIDLE, 30L);
   setOption(curl, CURLOPT_TCP_KEEPINTVL, 5L);
   // Empty also turns off the proxies of the environment.
-  setOption(curl, CURLOPT_PROXY, access_.proxyUrl.c_str());
+  setOption(curl, CURLOPT_PROXY, endpoint_.proxyUrl.c_str());
   setOption(curl, CURLOPT_NOPROXY, "");
   setOption(curl, CURLOPT_WRITEFUNCTION, Receiver::write);
   setOption(curl, CURLOPT_NOPROGRESS, 0L);
@@ -127,35 +130,38 @@ void Connection::configureTls() {
   setOption(curl, CURLOPT_SSL_VERIFYHOST, 2L);
   // A resumed session would keep a client certificate that has been rotated since.
   setOption(curl, CURLOPT_SSL_SESSIONID_CACHE, 0L);
-  if (access_.authority.present()) {
+  if (endpoint_.authority.present()) {
     // The cluster's authority replaces those of the system.
     setOption(curl, CURLOPT_CAINFO, nullptr);
     setOption(curl, CURLOPT_CAPATH, nullptr);
   }
-  setPem(curl, CURLOPT_CAINFO, CURLOPT_CAINFO_BLOB, access_.authority);
-  setPem(curl, CURLOPT_SSLCERT, CURLOPT_SSLCERT_BLOB, access_.certificate);
-  setPem(curl, CURLOPT_SSLKEY, CURLOPT_SSLKEY_BLOB, access_.key);
+  setPem(curl, CURLOPT_CAINFO, CURLOPT_CAINFO_BLOB, endpoint_.authority);
+  setPem(curl, CURLOPT_SSLCERT, CURLOPT_SSLCERT_BLOB, identity_.certificate);
+  setPem(curl, CURLOPT_SSLKEY, CURLOPT_SSLKEY_BLOB, identity_.key);
   // Else an encrypted key makes OpenSSL ask on the terminal.
   setOption(curl, CURLOPT_KEYPASSWD, "");
 }
 
-HttpResponse Connection::perform(const HttpRequest& request) {
+HttpResponse Connection::perform(const HttpRequest& request, const Identity& identity) {
+  if (identity.certificate != identity_.certificate || identity.key != identity_.key) close();
+  identity_ = identity;
+  if (!curl_) open();
   CURL* curl = curl_.get();
-  refreshToken(access_);
-  const std::string address = access_.host + ":" + access_.port;
+  const std::string address = endpoint_.host + ":" + endpoint_.port;
   StringList headers;
   headers.add("Host: " + address);
   headers.add("Accept: application/json");
   headers.add("Expect:");
   if (!request.contentType.empty()) headers.add("Content-Type: " + request.contentType);
-  if (!access_.token.empty()) headers.add("Authorization: Bearer " + access_.token);
+  if (!identity_.token.empty()) headers.add("Authorization: Bearer " + identity_.token);
 
   // libcurl verifies the name in the URL, so the URL has that name and the route has the address.
-  const std::string& name = access_.tlsServerName.empty() ? access_.host : access_.tlsServerName;
+  const std::string& name =
+      endpoint_.tlsServerName.empty() ? endpoint_.host : endpoint_.tlsServerName;
   const std::string url =
-      "https://" + name + ":" + access_.port + access_.pathPrefix + request.path;
+      "https://" + name + ":" + endpoint_.port + endpoint_.pathPrefix + request.path;
   StringList route;
-  if (name != access_.host) route.add("::" + address);
+  if (name != endpoint_.host) route.add("::" + address);
 
   Receiver receiver{.curl = curl, .request = request};
   char problem[CURL_ERROR_SIZE] = "";
@@ -192,9 +198,9 @@ HttpResponse Connection::perform(const HttpRequest& request) {
 
 std::string Connection::withoutToken(std::string text) const {
   constexpr std::string_view mask = "***";
-  if (access_.token.empty()) return text;
-  for (std::size_t at = 0; (at = text.find(access_.token, at)) != std::string::npos;) {
-    text.replace(at, access_.token.size(), mask);
+  if (identity_.token.empty()) return text;
+  for (std::size_t at = 0; (at = text.find(identity_.token, at)) != std::string::npos;) {
+    text.replace(at, identity_.token.size(), mask);
     at += mask.size();
   }
   return text;

@@ -28,6 +28,8 @@ struct HttpResponse {
   std::string problem;
   /// The problem lies in the certificates, so trying again at once is of no use.
   bool badCertificates = false;
+  /// Nothing was sent, since the credential plugin failed.
+  bool noCredentials = false;
   std::string body;
   std::chrono::seconds retryAfter{};
 };
@@ -35,17 +37,25 @@ struct HttpResponse {
 /// HTTPS to one server, kept open between requests. For one thread at a time.
 class Connection {
  public:
-  Connection(Access access, std::chrono::milliseconds timeout, const Cancellation& cancellation);
+  Connection(Endpoint endpoint, std::chrono::milliseconds timeout,
+             const Cancellation& cancellation);
 
-  HttpResponse perform(const HttpRequest& request);
+  /// A connection that was made with another certificate is not used again.
+  HttpResponse perform(const HttpRequest& request, const Identity& identity);
+
+  /// The next request connects anew, and so reads the files of the certificates again.
+  void close() { curl_.reset(); }
 
   /// A server or a proxy may repeat the token in what it answers.
   std::string withoutToken(std::string text) const;
 
  private:
+  void open();
   void configureTls();
 
-  Access access_;
+  Endpoint endpoint_;
+  /// That of the last request.
+  Identity identity_;
   std::chrono::milliseconds timeout_;
   const Cancellation& cancellation_;
   std::unique_ptr<void, void (*)(void*)> curl_;

@@ -36,7 +36,8 @@ void addStatus(Failure& failure, const status::Field& object) {
 
 Failure failureOf(const HttpResponse& response) {
   if (response.code == 0) {
-    return {.description = response.problem, .mayPass = !response.badCertificates};
+    return {.description = response.problem,
+            .mayPass = !response.badCertificates && !response.noCredentials};
   }
   Failure failure = fromCode(response.code);
   try {

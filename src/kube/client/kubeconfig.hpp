@@ -1,13 +1,11 @@
 #pragma once
 
 #include "kube/client/access.hpp"
+#include "podproof/kube_client.hpp"
 
 namespace podproof::client {
 
-/// The arguments are those of KubeOptions. Throws KubeconfigError.
-Access readKubeconfig(const std::string& file, const std::string& context);
-
-/// Takes the token from its file again. While that holds none, as in a rotation, the last stays.
-void refreshToken(Access& access);
+/// From the kubeconfig, or from the service account if there is none. Throws KubeconfigError.
+Access findAccess(const KubeOptions& options, const std::string& serviceAccountFolder);
 
 }  // namespace podproof::client

@@ -5,6 +5,9 @@
 namespace podproof::client {
 namespace {
 
+/// A plugin may make several requests of its own, or wait for a login in a browser.
+constexpr int timeoutsForPlugin = 6;
+
 KubeOptions checked(KubeOptions options) {
   const auto require = [](bool met, const char* rule) {
     if (!met) throw std::invalid_argument(std::string("KubeOptions: ") + rule);
@@ -25,13 +28,16 @@ KubeOptions checked(KubeOptions options) {
 
 }  // namespace
 
-Server::Server(KubeOptions options)
+Server::Server(KubeOptions options, const std::string& serviceAccountFolder)
     : options_(checked(std::move(options))),
-      rateLimit_(options_.requestsPerSecond, options_.burst) {
+      access_(findAccess(options_, serviceAccountFolder)),
+      rateLimit_(options_.requestsPerSecond, options_.burst),
+      credentials_(access_.user, options_.timeout * timeoutsForPlugin, cancellation_) {
   initializeCurl();
-  access_ = readKubeconfig(options_.kubeconfig, options_.context);
 }
 
-Channel Server::newChannel() { return {access_, options_, cancellation_, rateLimit_}; }
+Channel Server::newChannel() {
+  return {access_.endpoint, options_, cancellation_, rateLimit_, credentials_};
+}
 
 }  // namespace podproof::client

@@ -10,7 +10,8 @@ namespace podproof::client {
 class Server {
  public:
   /// Does not connect. Throws KubeconfigError, or std::invalid_argument for an option.
-  explicit Server(KubeOptions options);
+  explicit Server(KubeOptions options, const std::string& serviceAccountFolder =
+                                           "/var/run/secrets/kubernetes.io/serviceaccount");
 
   Channel newChannel();
 
@@ -20,9 +21,10 @@ class Server {
 
  private:
   const KubeOptions options_;
-  Access access_;
+  const Access access_;
   Cancellation cancellation_;
   RateLimit rateLimit_;
+  Credentials credentials_;
 };
 
 }  // namespace podproof::client
