@@ -4,11 +4,13 @@ import argparse
 import sys
 
 from . import checker, fuzz_command, record_command, reproduce_command
+from .conform import command as conform_command
 from .support import FINE, INTERRUPTED, UNUSABLE, LabError, complain, sh
 
 COMMANDS = {
     "reproduce": (reproduce_command, "Force a trace's steps on a real kubelet"),
     "fuzz": (fuzz_command, "Run random pods and faults, and explain each by the model"),
+    "conform": (conform_command, "Find where a build of the kubelet differs from its release"),
     "record": (record_command, "Record fixed scenarios"),
 }
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import checker, feature_gates, gates
+from . import checker, gates
 from .batch import Batch, pod_name
 from .cases import Case, simpler
 from .cluster import Cluster
@@ -31,7 +31,8 @@ class Fuzzer:
     cluster: Cluster
     release: str
     seconds_per_pod: int
-    gates: list[str]
+    # podproof's options for gates and switches.
+    changes: list[str]
 
     def run(self, stem: str, cases: list[Case]) -> list[Outcome]:
         batch = Batch(self.cluster, reserve_name(self.cluster, stem), cases)
@@ -60,8 +61,7 @@ class Fuzzer:
     def release_options(self) -> list[str]:
         version = self.cluster.control_plane.version
         plane = self.release if version == self.cluster.version else version.text
-        releases = ["--kubelet", self.release, "--control-plane", plane]
-        return releases + feature_gates.option(self.gates)
+        return ["--kubelet", self.release, "--control-plane", plane, *self.changes]
 
     def shrink(self, rejected: Outcome, rounds: int) -> Outcome:
         """Each round runs the cases that are one step simpler, and keeps the smallest rejected."""

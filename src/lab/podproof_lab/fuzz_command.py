@@ -15,6 +15,7 @@ VERDICTS = ("explained", "rejected", "inconclusive")
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     launch.add_options(parser)
+    launch.add_model_options(parser)
     add, positive = parser.add_argument, launch.positive
     add("--pods", metavar="N", type=positive, default=100, help="how many (default: 100)")
     add("--seed", metavar="N", type=int, default=1, help="the same gives the same cases")
@@ -27,7 +28,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         f"or all, or none (default: all from 1.{features.DEFAULT_SINCE})",
     )
     add("--case", metavar="FILE", type=Path, help="run this kept case in place of random ones")
-    add("--kubelet", metavar="V", help="the model's release (default: the binary's own)")
     add("--time", metavar="S", type=positive, default=120, help="to explain a pod (default: 120)")
     add("--shrink", metavar="N", type=int, default=8, help="rounds for a rejection (default: 8)")
 
@@ -39,9 +39,9 @@ def run(options: argparse.Namespace) -> int:
     modelled = feature_gates.modelled(program, gates)
     for gate in (gate for gate in gates if gate not in modelled):
         say(f"the model does not know {gate}, so only the binaries get it")
+    changes = [*feature_gates.option(modelled), *(f"--set={each}" for each in options.set)]
     if options.kubelet:
-        release = ["--kubelet", options.kubelet, *feature_gates.option(modelled)]
-        checker.ask(program, "list", "switches", *release)
+        checker.ask(program, "list", "switches", "--kubelet", options.kubelet, *changes)
 
     def inside() -> int:
         # Only now is it known that gRPC is installed.
@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
         from .fuzz import Fuzzer, keep
 
         cluster = Cluster(gates)
-        fuzzer = Fuzzer(cluster, options.kubelet or cluster.version.text, options.time, modelled)
+        fuzzer = Fuzzer(cluster, options.kubelet or cluster.version.text, options.time, changes)
         minor = cluster.version.minor
         mixed = features.usable(checker.INSIDE, fuzzer.release_options(), minor, options.features)
         counts = dict.fromkeys(VERDICTS, 0)

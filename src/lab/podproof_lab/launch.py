@@ -39,6 +39,18 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the report as JSON")
 
 
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--kubelet", metavar="V", help="the model's release (default: the binary's own)")
+    add(
+        "--set",
+        metavar="S=on|off,..",
+        action="append",
+        default=[],
+        help="switches of the model that the build has changed",
+    )
+
+
 def isolated(
     options: argparse.Namespace,
     main: Callable[[], int],

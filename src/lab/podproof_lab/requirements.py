@@ -16,6 +16,7 @@ CONTROL_PLANE_PROGRAMS = {"ip": "iproute2", "openssl": "openssl", "etcd": "etcd-
 NODE_PROGRAMS = {
     "unshare": "util-linux",
     "nsenter": "util-linux",
+    "setpriv": "util-linux",
     "containerd": "containerd",
     "ctr": "containerd",
     "runc": "runc",

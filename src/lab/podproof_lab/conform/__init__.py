@@ -1,0 +1,1 @@
+"""`podproof-lab conform`: whether a build of the kubelet behaves as a release does."""
