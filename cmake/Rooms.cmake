@@ -3,7 +3,7 @@
 set(PODPROOF_GLUE_ROOMS cli client node-agent report formats results)
 set(PODPROOF_HOT_ROOMS ir reduce search)
 if(PODPROOF_FUZZ)
-  list(APPEND PODPROOF_HOT_ROOMS fields kube yaml)
+  list(APPEND PODPROOF_HOT_ROOMS fields kube tape yaml)
 endif()
 
 set(PODPROOF_WARNINGS

@@ -6,7 +6,7 @@
 #include "cli/limits.hpp"
 #include "formats/scenario.hpp"
 #include "jobs/check/side_by_side.hpp"
-#include "jobs/difftest/difftest.hpp"
+#include "jobs/difftest/suite_runs.hpp"
 #include "jobs/prove/prove.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
@@ -89,10 +89,11 @@ class Verifier {
 
   void difftest() {
     if (text_) say("\nThe status manager against the model of reference\n");
-    const std::unique_ptr<difftest::Subject> subject = difftest::ourManager();
-    for (const difftest::Suite& suite : difftest::suitesFor({})) {
-      suites_.push_back(
-          difftest::runSuite(suite, *subject, Progress(limits_, suite.name).limits()));
+    const std::vector<difftest::Suite> suites = difftest::suitesFor({});
+    difftest::SuiteRuns runs(suites, difftest::ourManager(), difftest::ourManager, limits_,
+                             {difftest::ourManager()->abilities("reference")});
+    for (const difftest::Suite& suite : suites) {
+      suites_.push_back(runs.next(Progress(limits_, suite.name).limits()));
       tests_.push_back(report::junitCase(suites_.back()));
       if (text_) say(report::suiteText(suites_.back()));
     }

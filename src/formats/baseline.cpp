@@ -39,9 +39,30 @@ Identity rejection(const std::vector<explain::Difference>& differences) {
   return {{"differences", join(parts, ", ")}};
 }
 
+std::vector<Identity> mismatchAndBreaks(const std::string& suite, const std::string& call,
+                                        const difftest::Difference& difference,
+                                        std::vector<std::string> breaks) {
+  breaks.insert(breaks.begin(), "");
+  std::vector<Identity> identities;
+  identities.reserve(breaks.size());
+  for (const std::string& guarantee : breaks) {
+    identities.push_back({{"field", difference.field},
+                          {"suite", suite},
+                          {"call", call},
+                          {"expected", difftest::timeless(difference.expected)},
+                          {"actual", difftest::timeless(difference.actual)},
+                          {"breaks", guarantee}});
+  }
+  return identities;
+}
+
+Identity mistakeInTrace(const std::string& field, const std::string& scenario,
+                        std::string_view property) {
+  return {{"field", field}, {"scenario", scenario}, {"property", std::string(property)}};
+}
+
 /// `sign` is a field that only this command's reports have.
-std::vector<kube::Value> listIn(const std::string& path, const std::string& command,
-                                const char* sign, const char* list) {
+kube::Value reportIn(const std::string& path, const std::string& command, const char* sign) {
   const std::vector<kube::Value> documents = kube::readDocuments(path);
   if (documents.size() != 1 || !documents[0].isMap() || !documents[0][sign].present()) {
     throw InputError(printable(path) + ": not a report of " + command + "; `" + command +
@@ -49,7 +70,12 @@ std::vector<kube::Value> listIn(const std::string& path, const std::string& comm
   }
   const kube::Value version = documents[0]["version"].required();
   if (version.int32() != 1) version.fail("needs a newer podproof; this one reads version 1");
-  return documents[0][list].required().items();
+  return documents[0];
+}
+
+std::vector<kube::Value> listIn(const std::string& path, const std::string& command,
+                                const char* sign, const char* list) {
+  return reportIn(path, command, sign)[list].required().items();
 }
 
 }  // namespace
@@ -65,6 +91,16 @@ Identity identityOf(const audit::Finding& finding) {
 
 Identity identityOf(const explain::Explanation& explanation) {
   return rejection(explanation.differences);
+}
+
+std::vector<Identity> identitiesOf(const difftest::SuiteResult& suite,
+                                   const difftest::Mismatch& mismatch) {
+  std::vector<std::string> breaks;
+  if (mismatch.judgement) {
+    for (const check::Result& broken : mismatch.judgement->breaks)
+      breaks.emplace_back(broken.property->name);
+  }
+  return mismatchAndBreaks(suite.name, mismatch.call, mismatch.difference, std::move(breaks));
 }
 
 Baseline Baseline::ofCheck(const std::string& path) {
@@ -97,6 +133,47 @@ Baseline Baseline::ofExplain(const std::string& path) {
     })));
   }
   return baseline;
+}
+
+Baseline Baseline::ofDifftest(const std::string& path) {
+  Baseline baseline;
+  const kube::Value report = reportIn(path, "difftest", "mismatches");
+  for (const kube::Value& mismatch : report["mismatches"].items()) {
+    const std::string field = mismatch["field"].required().text();
+    if (report["scenario"].present()) {
+      baseline.known_.insert(
+          mistakeInTrace(field, report["scenario"].text(), report["property"].required().text()));
+      continue;
+    }
+    const std::vector<Identity> identities = mismatchAndBreaks(
+        mismatch["suite"].required().text(), mismatch["call"].text(),
+        {field, mismatch["expected"].text(), mismatch["actual"].text()},
+        mismatch["breaks"].list([](const kube::Value& name) { return name.text(); }));
+    baseline.known_.insert(identities.begin(), identities.end());
+  }
+  return baseline;
+}
+
+void Baseline::take(const difftest::SuiteResult& suite) {
+  // What a mismatch breaks, or leads to, stays open where it is not judged to the end.
+  bool settled = suite.cutoff == ir::Cutoff::none && suite.untried == 0;
+  for (const difftest::Mismatch& mismatch : suite.mismatches) {
+    for (const Identity& identity : identitiesOf(suite, mismatch)) found(identity);
+    settled = settled && mismatch.judgement && mismatch.judgement->complete;
+  }
+  const Identity::value_type own{"suite", suite.name};
+  for (const Identity& identity : known_) {
+    if (settled && std::ranges::count(identity, own) > 0) ruledOut(identity);
+  }
+}
+
+void Baseline::take(const check::Trace& trace, const difftest::Shadow& shadow) {
+  const Identity silence = mistakeInTrace("request", trace.scenario, trace.property->name);
+  const Identity mistake = mistakeInTrace("status", trace.scenario, trace.property->name);
+  ruledOut(silence);
+  if (shadow.silent) return found(silence);
+  ruledOut(mistake);
+  if (shadow.mistake) found(mistake);
 }
 
 Changes Baseline::changes() const {

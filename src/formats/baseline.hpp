@@ -5,6 +5,7 @@
 
 #include "results/audit.hpp"
 #include "results/baseline.hpp"
+#include "results/difftest.hpp"
 #include "results/explain.hpp"
 
 namespace podproof::baseline {
@@ -14,6 +15,9 @@ Identity identityOf(const check::Run& run, const check::Result& result);
 Identity identityOf(const audit::Finding& finding);
 /// Of a rejection.
 Identity identityOf(const explain::Explanation& explanation);
+/// The mismatch itself, and then one for each guarantee that it can break.
+std::vector<Identity> identitiesOf(const difftest::SuiteResult& suite,
+                                   const difftest::Mismatch& mismatch);
 
 class Baseline {
  public:
@@ -21,6 +25,7 @@ class Baseline {
   static Baseline ofCheck(const std::string& path);
   static Baseline ofAudit(const std::string& path);
   static Baseline ofExplain(const std::string& path);
+  static Baseline ofDifftest(const std::string& path);
 
   const std::set<Identity>& known() const { return known_; }
   bool knows(const Identity& identity) const { return known_.contains(identity); }
@@ -28,6 +33,9 @@ class Baseline {
   void found(const Identity& identity) { found_.insert(identity); }
   /// This run has looked for the finding to the end. It is fixed unless it is also found.
   void ruledOut(const Identity& identity) { ruledOut_.insert(identity); }
+  /// These note all that the result has found and ruled out.
+  void take(const difftest::SuiteResult& suite);
+  void take(const check::Trace& trace, const difftest::Shadow& shadow);
   Changes changes() const;
 
  private:

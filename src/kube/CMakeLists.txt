@@ -1,5 +1,5 @@
 find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 
-podproof_room(kube USES support fields yaml)
+podproof_room(kube USES support fields tape yaml)
 target_link_libraries(podproof_kube PRIVATE simdjson::simdjson ZLIB::ZLIB)

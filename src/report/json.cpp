@@ -59,6 +59,24 @@ Json differenceJson(const compare::Difference& difference) {
   return json;
 }
 
+Json mismatchJson(const std::string& suite, const difftest::Mismatch& mismatch) {
+  const auto& [field, expected, actual] = mismatch.difference;
+  const difftest::Judgement judgement = mismatch.judgement.value_or(difftest::Judgement());
+  Json json{{"suite", suite},          {"call", mismatch.call},
+            {"field", field},          {"expected", expected},
+            {"actual", actual},        {"transitions", mismatch.transitions},
+            {"calls", mismatch.calls}, {"lines", mismatch.lines},
+            {"breaks", Json::array()}, {"breaksNoOther", judgement.complete},
+            {"paths", Json::object()}};
+  for (const check::Result& broken : judgement.breaks) {
+    const std::string name(broken.property->name);
+    json["breaks"].push_back(name);
+    if (broken.trace)
+      json["paths"][name] = storyJson(check::tell(*broken.trace->model, broken.trace->path));
+  }
+  return json;
+}
+
 }  // namespace
 
 Json header(const model::Cluster& cluster) {
@@ -172,18 +190,13 @@ void addSuites(Json& report, const std::vector<difftest::SuiteResult>& results) 
                {"cases", result.cases},
                {"calls", result.calls},
                {"covered", result.covered},
-               {"total", result.total}};
+               {"total", result.total},
+               {"untried", result.untried}};
     if (result.cutoff != ir::Cutoff::none)
       report["stoppedBy"] = suite["stoppedBy"] = nameOf(result.cutoff);
     report["suites"].push_back(std::move(suite));
-    if (!result.mismatch) continue;
-    const auto& [field, expected, actual] = result.mismatch->difference;
-    report["mismatches"].push_back({{"suite", result.name},
-                                    {"field", field},
-                                    {"expected", expected},
-                                    {"actual", actual},
-                                    {"calls", result.mismatch->calls},
-                                    {"lines", result.mismatch->lines}});
+    for (const difftest::Mismatch& mismatch : result.mismatches)
+      report["mismatches"].push_back(mismatchJson(result.name, mismatch));
   }
 }
 
@@ -202,12 +215,20 @@ void addShadow(Json& report, const check::Trace& trace, const difftest::Shadow& 
                                {"release", {{"cache", step.cache[0]}, {"api", step.api[0]}}},
                                {"subject", {{"cache", step.cache[1]}, {"api", step.api[1]}}}});
   }
+  if (shadow.silent) {
+    report["mismatches"].push_back({{"field", "request"},
+                                    {"expected", "patch"},
+                                    {"actual", "absent"},
+                                    {"step", 0},
+                                    {"breaks", Json::array()}});
+  }
   if (!shadow.mistake) return;
   const difftest::ShadowStep& step = shadow.steps[*shadow.mistake];
   report["mismatches"].push_back({{"field", "status"},
                                   {"expected", trace.property->meaning},
                                   {"actual", step.api[1]},
-                                  {"step", step.number}});
+                                  {"step", step.number},
+                                  {"breaks", Json::array({trace.property->name})}});
 }
 
 }  // namespace podproof::report

@@ -29,13 +29,35 @@ std::string wrapped(const std::string& label, const std::vector<std::string>& it
   return text + "\n";
 }
 
+std::string judgementText(const difftest::Judgement& judgement) {
+  std::string text;
+  for (const check::Result& broken : judgement.breaks)
+    text += "       It can break " + traceText(broken);
+  if (!text.empty())
+    return judgement.complete ? text : text + "       Whether it breaks others is not settled.\n";
+  return judgement.complete
+             ? "       It breaks no guarantee that the model keeps, within the suite's bounds.\n"
+             : "       Whether it breaks a guarantee is not settled.\n";
+}
+
 std::string mismatchText(const difftest::Mismatch& mismatch) {
   std::string text;
   for (std::size_t i = 0; i < mismatch.calls.size(); ++i)
     text += fmt::format("  {:3}. {}\n", i + 1, printable(mismatch.calls[i]));
   const auto& [field, expected, actual] = mismatch.difference;
-  return text + fmt::format("       {}: the model has {}, the implementation {}\n",
-                            printable(field), printable(expected), printable(actual));
+  text += fmt::format("       {}: the model has {}, the implementation {}\n", printable(field),
+                      printable(expected), printable(actual));
+  if (mismatch.transitions > 1)
+    text += fmt::format("       {} transitions differ alike.\n", withCommas(mismatch.transitions));
+  return mismatch.judgement ? text + judgementText(*mismatch.judgement) : text;
+}
+
+std::string mismatchesText(const difftest::SuiteResult& result) {
+  std::string text;
+  for (const difftest::Mismatch& mismatch : result.mismatches) text += mismatchText(mismatch);
+  if (!text.empty() && result.untried > 0)
+    text += fmt::format("       Not tried: {}.\n", counted(result.untried, "transition"));
+  return text;
 }
 
 std::string raceText(const check::Trace& trace, const check::Race& race) {
@@ -100,7 +122,7 @@ std::vector<std::string> diagnosisLines(const check::Result& result) {
                                 cluster.settings().empty() ? "" : " with the same --set"));
   }
   if (found.fixed) {
-    lines.push_back(fmt::format("Fix: within these bounds it {} {}.",
+    lines.push_back(fmt::format("Fix: within the suite's bounds it {} {}.",
                                 found.fixedByRelease ? "first holds on" : "holds on",
                                 found.fixed->describe()));
     for (const model::Switch which : found.switches)
@@ -210,14 +232,14 @@ std::string runText(const check::Run& run, const TracePaths& paths,
 }
 
 std::string suiteText(const difftest::SuiteResult& result) {
-  const std::string state = result.mismatch                     ? "MISMATCH"
+  const std::string state = !result.mismatches.empty()          ? "MISMATCH"
                             : result.cutoff != ir::Cutoff::none ? cutoffText(result.cutoff)
                                                                 : "agrees";
   const std::string line =
       fmt::format("  {:<23}{:>7} of {:>8} transitions, {:>6} manager states: {}\n", result.name,
                   withCommas(result.covered), withCommas(result.total),
                   withCommas(result.managerStates), state);
-  return result.mismatch ? line + mismatchText(*result.mismatch) : line;
+  return line + mismatchesText(result);
 }
 
 std::string shadowText(const check::Trace& trace, const difftest::Shadow& shadow,
@@ -244,22 +266,33 @@ std::string shadowText(const check::Trace& trace, const difftest::Shadow& shadow
     beside("API", step.api, last.api);
     last = step;
   }
+  if (shadow.silent) return text + "\nThe subject sends no status at all.\n";
   if (!shadow.mistake)
     return text +
            fmt::format("\n{} breaks {}; the subject does not.\n", release, trace.property->name);
   return text + fmt::format("\nThe subject breaks {} too.\n", trace.property->name);
 }
 
-JunitCase junitCase(const difftest::SuiteResult& result) {
-  JunitCase test{"difftest", result.name};
-  if (result.mismatch) {
-    test = {"difftest", result.name, JunitCase::Status::failed, result.mismatch->difference.field,
-            mismatchText(*result.mismatch)};
-  } else if (result.covered < result.total || result.cutoff != ir::Cutoff::none) {
-    test.status = JunitCase::Status::error;
-    test.message = "not every transition was tried";
-  }
-  return test;
+JunitCase junitCase(const difftest::SuiteResult& result, const Weigh& weigh) {
+  using enum JunitCase::Status;
+  const auto caseOf = [&](JunitCase::Status status, const std::string& message) {
+    return JunitCase{"difftest", result.name, status, message, mismatchesText(result)};
+  };
+  const auto fieldOfFirst = [&](JunitCase::Status status) -> std::optional<std::string> {
+    for (const difftest::Mismatch& mismatch : result.mismatches) {
+      if ((weigh ? weigh(mismatch) : failed) == status) return mismatch.difference.field;
+    }
+    return {};
+  };
+  if (const auto field = fieldOfFirst(failed)) return caseOf(failed, *field);
+  if (result.cutoff != ir::Cutoff::none ||
+      (result.mismatches.empty() && result.covered < result.total))
+    return caseOf(error, "not every transition was tried");
+  if (const auto field = fieldOfFirst(error))
+    return caseOf(error, *field + " may break a guarantee");
+  if (const auto field = fieldOfFirst(skipped))
+    return caseOf(skipped, "known from the baseline: " + *field);
+  return caseOf(passed, "");
 }
 
 JunitCase junitCase(const check::Run& run, const check::Result& result, bool matters) {

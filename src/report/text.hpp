@@ -37,7 +37,10 @@ std::string suiteText(const difftest::SuiteResult& result);
 std::string shadowText(const check::Trace& trace, const difftest::Shadow& shadow,
                        const std::string& subject);
 
-JunitCase junitCase(const difftest::SuiteResult& result);
+/// What a mismatch alone would make of its suite: `skipped` if a baseline has it.
+using Weigh = std::function<JunitCase::Status(const difftest::Mismatch&)>;
+/// Without `weigh`, every mismatch is a failure.
+JunitCase junitCase(const difftest::SuiteResult& result, const Weigh& weigh = {});
 /// A violation is a failure only if it `matters`.
 JunitCase junitCase(const check::Run& run, const check::Result& result, bool matters);
 

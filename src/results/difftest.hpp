@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/ir/limits.hpp"
+#include "results/check.hpp"
 
 namespace podproof::difftest {
 
@@ -16,11 +16,29 @@ struct Difference {
   std::string actual;
 };
 
+/// Times depend on the calls before, so they do not tell two differences apart.
+inline std::string timeless(const std::string& value) {
+  return value.starts_with("second ") ? "a time" : value;
+}
+
+/// What a difference can lead to, within the bounds of its suite.
+struct Judgement {
+  /// The guarantees that hold in the model, and not with the difference.
+  std::vector<check::Result> breaks;
+  /// No other guarantee breaks.
+  bool complete = false;
+};
+
+/// Transitions that differ alike: in the same field and values, after the same kind of call.
 struct Mismatch {
+  std::size_t transitions = 0;
+  /// The protocol's name of that call.
+  std::string call;
   /// A shortest sequence that ends in the difference: in words, and as lines of the protocol.
   std::vector<std::string> calls;
   std::vector<std::string> lines;
   Difference difference;
+  std::optional<Judgement> judgement;
 };
 
 struct SuiteResult {
@@ -33,8 +51,9 @@ struct SuiteResult {
   /// Call sequences, each from a reset, and the calls in them.
   std::size_t cases = 0;
   std::size_t calls = 0;
-  /// A suite ends at its first, since the subject's state is unknown after it.
-  std::optional<Mismatch> mismatch;
+  /// Transitions to which every way leads through a mismatch, or that a limit left out.
+  std::size_t untried = 0;
+  std::vector<Mismatch> mismatches;
   ir::Cutoff cutoff = ir::Cutoff::none;
 };
 
@@ -54,6 +73,8 @@ struct Shadow {
   std::size_t calls = 0;
   /// Where the subject's own writes break the trace's property too: an index into `steps`.
   std::optional<std::size_t> mistake;
+  /// It keeps the property only in that it sends no status, where the trace's release does.
+  bool silent = false;
 };
 
 }  // namespace podproof::difftest

@@ -19,23 +19,15 @@ struct StrictJson : fields::Dialect {
 
 using Field = fields::Field<StrictJson>;
 
-/// These throw JsonError. `name` starts the paths in its messages.
+/// Throws JsonError. `name` starts the paths in its messages.
 Field parseObject(std::string_view text, std::string name = {});
-Pod readPod(const Field& field);
-PodStatus readPodStatus(const Field& field);
 
-nlohmann::json toJson(const Pod& pod);
-nlohmann::json toJson(const PodStatus& status);
 /// One line. Bytes that are not UTF-8 become U+FFFD.
 std::string printLine(const nlohmann::json& value);
 
 template <class Enum>
-std::string nameOf(Enum value, fields::Names names) {
-  return std::string(names[static_cast<std::size_t>(value)]);
+std::string_view nameOf(Enum value, fields::Names names) {
+  return names[static_cast<std::size_t>(value)];
 }
-
-/// These leave the member out if there is nothing to say.
-void putText(nlohmann::json& object, const char* key, const std::string& text);
-void putTime(nlohmann::json& object, const char* key, std::optional<Time> time);
 
 }  // namespace podproof::status

@@ -64,6 +64,11 @@ void Comparison::values(Path path, const T& expected, const T& actual) {
   if (expected != actual) differ(joined(path), show(expected), show(actual));
 }
 
+template <class T>
+void Comparison::words(Path path, const T& expected, const T& actual) {
+  if (expected != actual && !wording_) wording_ = {joined(path), show(expected), show(actual)};
+}
+
 void Comparison::states(Path path, const ContainerState& expected, const ContainerState& actual) {
   if (expected.kind == actual.kind && expected.exitCode == actual.exitCode &&
       expected.reason == actual.reason)
@@ -72,7 +77,7 @@ void Comparison::states(Path path, const ContainerState& expected, const Contain
   values({place}, expected.kind, actual.kind);
   values<std::int64_t>({place, ".", show(expected.kind), ".exitCode"}, expected.exitCode,
                        actual.exitCode);
-  values({place, ".", show(expected.kind), ".reason"}, expected.reason, actual.reason);
+  words({place, ".", show(expected.kind), ".reason"}, expected.reason, actual.reason);
 }
 
 /// Only a state that comes from the runtime has them; a manager words its own as it likes.
@@ -83,9 +88,9 @@ void Comparison::copiedFields(Path path, const ContainerState& expected,
       expected.finishedAt == actual.finishedAt)
     return;
   const std::string place = joined(path) + "." + show(expected.kind);
-  values({place, ".message"}, expected.message, actual.message);
-  values({place, ".startedAt"}, expected.startedAt, actual.startedAt);
-  values({place, ".finishedAt"}, expected.finishedAt, actual.finishedAt);
+  words({place, ".message"}, expected.message, actual.message);
+  words({place, ".startedAt"}, expected.startedAt, actual.startedAt);
+  words({place, ".finishedAt"}, expected.finishedAt, actual.finishedAt);
 }
 
 void Comparison::entries(const std::string& place, const std::vector<ContainerStatus>& expected,
@@ -103,7 +108,7 @@ void Comparison::entries(const std::string& place, const std::vector<ContainerSt
     values({place, "[", want.name, "].ready"}, want.ready, got.ready);
     values({place, "[", want.name, "].started"}, want.started.value_or(false),
            got.started.value_or(false));
-    values({place, "[", want.name, "].image"}, want.image, got.image);
+    words({place, "[", want.name, "].image"}, want.image, got.image);
     if (want.containerID.empty()) continue;
     copiedFields({place, "[", want.name, "].state"}, want.state, got.state);
     copiedFields({place, "[", want.name, "].lastState"}, want.lastState, got.lastState);
@@ -123,7 +128,7 @@ void Comparison::conditions(const std::string& place, const PodStatus& expected,
         (want->status == ConditionStatus::isFalse || type == "DisruptionTarget" ||
          type.starts_with("PodResize")) &&
         type != "AllContainersRestarting") {
-      values({place, ".conditions[", type, "].reason"}, want->reason, got->reason);
+      words({place, ".conditions[", type, "].reason"}, want->reason, got->reason);
     }
   }
   for (const Condition& got : actual.conditions) {
@@ -135,13 +140,13 @@ void Comparison::conditions(const std::string& place, const PodStatus& expected,
 void Comparison::statuses(const std::string& place, const PodStatus& expected,
                           const PodStatus& actual) {
   values({place, ".phase"}, expected.phase, actual.phase);
-  values({place, ".reason"}, expected.reason, actual.reason);
-  values({place, ".message is set"}, !expected.message.empty(), !actual.message.empty());
+  words({place, ".reason"}, expected.reason, actual.reason);
+  words({place, ".message is set"}, !expected.message.empty(), !actual.message.empty());
   // Every other message was handed to the manager.
   if (expected.reason != "DeadlineExceeded")
-    values({place, ".message"}, expected.message, actual.message);
-  values({place, ".podIP"}, expected.podIP, actual.podIP);
-  values({place, ".hostIP"}, expected.hostIP, actual.hostIP);
+    words({place, ".message"}, expected.message, actual.message);
+  words({place, ".podIP"}, expected.podIP, actual.podIP);
+  words({place, ".hostIP"}, expected.hostIP, actual.hostIP);
   entries(place + ".initContainerStatuses", expected.initContainerStatuses,
           actual.initContainerStatuses);
   entries(place + ".containerStatuses", expected.containerStatuses, actual.containerStatuses);
@@ -181,6 +186,11 @@ void Comparison::patchTimes(const PodStatus& snapshot, const PodStatus& fetched,
   }
 }
 
+void Comparison::preconditions(const protocol::Request& expected, const protocol::Request& actual) {
+  values({"request.uid"}, expected.uid, actual.uid);
+  values({"request.resourceVersion"}, expected.resourceVersion, actual.resourceVersion);
+}
+
 void Comparison::requests(const std::optional<protocol::Request>& expected,
                           const std::optional<protocol::Request>& actual) {
   const auto verb = [](const auto& request) {
@@ -190,8 +200,6 @@ void Comparison::requests(const std::optional<protocol::Request>& expected,
   if (!expected || !actual) return;
   values({"request.namespace"}, expected->namespaceName, actual->namespaceName);
   values({"request.name"}, expected->name, actual->name);
-  values({"request.uid"}, expected->uid, actual->uid);
-  values({"request.resourceVersion"}, expected->resourceVersion, actual->resourceVersion);
   values({"request.gracePeriodSeconds"}, expected->gracePeriodSeconds, actual->gracePeriodSeconds);
   if (expected->verb != ApiRequest::Verb::patch) return;
   statuses("request.status", expected->status, actual->status);

@@ -4,6 +4,13 @@
 
 namespace podproof::difftest {
 
-SuiteResult runSuite(const Suite& suite, Subject& subject, const ir::Limits& limits);
+struct Options {
+  Abilities abilities;
+  /// The suite ends at its first mismatch, which is not judged.
+  bool failsFast = false;
+};
+
+SuiteResult runSuite(const Suite& suite, Subject& subject, const ir::Limits& limits,
+                     const Options& options = {});
 
 }  // namespace podproof::difftest

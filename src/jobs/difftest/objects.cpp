@@ -28,6 +28,8 @@ void spellAsRules(Container& container) {
   container.restartPolicy = RestartPolicy::never;
 }
 
+}  // namespace
+
 protocol::Call::Kind kindOf(CallKind kind) {
   using enum protocol::Call::Kind;
   constexpr std::array kinds{sync, set,      readiness, startup, terminate, removeOrphans,
@@ -35,7 +37,12 @@ protocol::Call::Kind kindOf(CallKind kind) {
   return kinds.at(static_cast<std::size_t>(kind));
 }
 
-}  // namespace
+model::Status generatedBy(const model::Config& m, model::Manager manager, const model::Call& sync) {
+  model::Status status = applyCall(m, manager, sync);
+  status.hasStartTime = false;
+  status.observedGeneration = 0;
+  return status;
+}
 
 Objects::Objects(const model::Config& config, Identity identity)
     : m(config),
@@ -124,6 +131,24 @@ protocol::Call Objects::callOf(const model::Call& call, const Known& known) cons
       real.pod->spec.activeDeadlineSeconds = call.pastDeadline.value() ? 1 : 1'000'000'000;
   }
   return real;
+}
+
+void Objects::replaceBySet(protocol::Call& sync, const model::Status& generated,
+                           const Known& cached) const {
+  sync.kind = protocol::Call::Kind::set;
+  // With the subject's own words, or it would take other words for a change.
+  sync.status = podOf(generated, false, cached).status;
+  for (Condition& condition : sync.status.conditions) {
+    const Condition* old = cached.real != nullptr
+                               ? cached.real->condition(condition.type)
+                               : sync.pod.value().status.condition(condition.type);
+    // The subject stamps all but those of a resize, which the kubelet stamps as it makes them.
+    if (!condition.type.starts_with("PodResize")) {
+      condition.lastTransitionTime.reset();
+    } else {
+      condition.lastTransitionTime = old != nullptr ? old->lastTransitionTime : sync.now;
+    }
+  }
 }
 
 model::Status Objects::abstracted(const PodStatus& real) const {

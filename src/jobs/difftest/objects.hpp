@@ -15,6 +15,10 @@ using bridge::Known;
 /// Every pod from the API has this condition, which is not the kubelet's to touch.
 constexpr std::string_view foreignType = "example.com/foreign";
 
+protocol::Call::Kind kindOf(model::CallKind kind);
+/// The status that the model generates for a sync, before its manager stamps and caches it.
+model::Status generatedBy(const model::Config& m, model::Manager manager, const model::Call& sync);
+
 struct Identity {
   std::string name;
   std::string uid;
@@ -38,6 +42,9 @@ class Objects {
   std::string apiUid() const { return identity_.uid + (m.pod.isStatic ? "-mirror" : ""); }
   /// All but `now` and `keep`.
   protocol::Call callOf(const model::Call& call, const Known& known) const;
+  /// Makes a sync the `set` of what it generates, for a subject that generates nothing.
+  void replaceBySet(protocol::Call& sync, const model::Status& generated,
+                    const Known& cached) const;
 
   model::Status abstracted(const PodStatus& status) const;
 

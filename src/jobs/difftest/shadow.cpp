@@ -5,6 +5,7 @@
 
 #include "jobs/difftest/walker.hpp"
 #include "results/story.hpp"
+#include "status/protocol/wire.hpp"
 #include "support/error.hpp"
 
 namespace podproof::difftest {
@@ -21,6 +22,7 @@ class Shadowing {
       : trace_(trace),
         m(trace.model->config()),
         subject_(subject),
+        abilities_(subject.abilities(m.cluster.kubelet().name())),
         objects_(m, {"web", "uid-1"}),
         state_(trace.model->stateOf(trace.model->system().initial())),
         ours_(state_),
@@ -38,7 +40,10 @@ class Shadowing {
       number_ = shown.number;
       if (step.actor != model::actor::writer) applyOutsideChanges(before.api, state_.api);
       for (const model::CallMade& made : state_.calls) {
-        shown.calls.push_back(describeCall(m, made.call));
+        shown.calls.push_back(becomesSet(made.call) ? describeSet(m, made.before, made.call)
+                                                    : describeCall(m, made.call));
+        releasePatched_ =
+            releasePatched_ || made.after.writer.awaiting.value() == model::Request::patch;
         forward(made, step);
       }
       judge(step, std::move(shown), !ir::same(before.api, state_.api).value());
@@ -48,7 +53,8 @@ class Shadowing {
     number_ = 0;
     for (int pass = 0; pass < 2; ++pass) {
       const int version = version_;
-      model::Call call(CallKind::periodic, m.pod.containers.size());
+      const bool hasPeriodic = abilities_.has(protocol::Call::Kind::periodic);
+      model::Call call(hasPeriodic ? CallKind::periodic : CallKind::wake, m.pod.containers.size());
       call.couldRun = model::couldHaveRunningContainers(m, state_);
       protocol::Call real = objects_.callOf(call, {});
       real.pod = pod_;
@@ -59,18 +65,34 @@ class Shadowing {
     }
     const auto recurs = trace_.property->recurs;
     if (recurs != nullptr && !recurs(m, ours_).value()) result_.mistake = result_.steps.size() - 1;
+    // A subject that fetches the pod late can find it gone, and rightly write nothing.
+    const bool couldWrite = life_ != Life::gone && state_.manager.cache.present.value();
+    result_.silent =
+        !result_.mistake && releasePatched_ && !subjectPatched_ && (couldWrite || answers_ == 0);
     return result_;
   }
 
  private:
+  bool becomesSet(const model::Call& call) const {
+    return call.kind.value() == CallKind::sync && !abilities_.has(protocol::Call::Kind::sync);
+  }
+
+  Time nextTime() const { return epoch + std::chrono::seconds(result_.calls + 1); }
+
   void send(protocol::Call call) {
-    call.now = epoch + std::chrono::seconds(++result_.calls);
+    if (!abilities_.has(call.kind)) {
+      throw InputError("the trace needs the call " + std::string(protocol::callName(call.kind)) +
+                       ", which the status manager says that it lacks");
+    }
+    call.now = nextTime();
+    ++result_.calls;
     protocol::Response response = subject_.handle(call);
     const auto cached = response.statuses.find(objects_.identity().uid);
     cached_ = cached == response.statuses.end() ? std::nullopt : std::optional(cached->second);
     using enum protocol::Call::Kind;
     if (call.kind == wake || call.kind == periodic || call.kind == reply || call.kind == reset)
       request_ = response.request;
+    subjectPatched_ = subjectPatched_ || (request_ && request_->verb == Verb::patch);
   }
 
   const model::Step& writerStep() const {
@@ -116,6 +138,12 @@ class Shadowing {
     const auto version = versions_.find(ir::flatten(made.call.pod.status));
     if (real.pod && made.call.hasPod.value() && version != versions_.end())
       real.pod->status = version->second;
+    if (becomesSet(made.call)) {
+      const model::Status cached = objects_.abstracted(cached_.value_or(PodStatus()));
+      real.now = nextTime();
+      objects_.replaceBySet(real, generatedBy(m, made.before, made.call),
+                            {cached_ ? &*cached_ : nullptr, &cached});
+    }
     const bool begins = kind == CallKind::wake || kind == CallKind::periodic;
     if (!begins || !request_) send(real);
   }
@@ -180,6 +208,7 @@ class Shadowing {
   const check::Trace& trace_;
   const model::Config& m;
   Subject& subject_;
+  Abilities abilities_;
   Objects objects_;
   State state_;
   State ours_;
@@ -188,6 +217,8 @@ class Shadowing {
   Life life_ = Life::live;
   bool replacementWritten_ = false;
   bool unjudgedWrite_ = false;
+  bool releasePatched_ = false;
+  bool subjectPatched_ = false;
   /// Of the trace's step at hand.
   std::size_t number_ = 0;
   int version_ = 100;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "status/protocol/session.hpp"
 #include "status/protocol/wire.hpp"
 #include "support/child_process.hpp"
@@ -55,11 +57,29 @@ class External : public Subject {
 
 }  // namespace
 
-std::vector<std::string> Subject::features(const std::string& kubelet) {
+bool Abilities::has(protocol::Call::Kind kind) const {
+  return std::ranges::count(missingCalls, kind) == 0;
+}
+
+bool Abilities::has(std::string_view feature) const {
+  return std::ranges::count(features, feature) > 0;
+}
+
+Abilities Subject::abilities(const std::string& kubelet) {
+  using enum protocol::Call::Kind;
   protocol::Call call;
   call.kubelet = kubelet;
   call.features.assign(protocol::optionalFeatures.begin(), protocol::optionalFeatures.end());
-  return handle(call).features;
+  const protocol::Response response = handle(call);
+  Abilities abilities{response.features, {}, response.oneWriter};
+  for (const auto kind :
+       {sync, set, readiness, startup, terminate, removeOrphans, wake, periodic, reply}) {
+    if (response.calls && std::ranges::count(*response.calls, kind) == 0)
+      abilities.missingCalls.push_back(kind);
+  }
+  if (!abilities.has(wake) || !abilities.has(reply) || !(abilities.has(sync) || abilities.has(set)))
+    throw InputError("--impl: \"calls\" must have wake, reply, and sync or set");
+  return abilities;
 }
 
 std::unique_ptr<Subject> ourManager() { return std::make_unique<Ours>(); }

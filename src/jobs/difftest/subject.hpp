@@ -6,6 +6,16 @@
 
 namespace podproof::difftest {
 
+/// What a subject says of itself.
+struct Abilities {
+  std::vector<std::string> features;
+  std::vector<protocol::Call::Kind> missingCalls;
+  bool oneWriter = false;
+
+  bool has(protocol::Call::Kind kind) const;
+  bool has(std::string_view feature) const;
+};
+
 /// A status manager under test.
 class Subject {
  public:
@@ -13,8 +23,8 @@ class Subject {
   /// Throws InputError if it hangs, dies or does not speak the protocol.
   virtual protocol::Response handle(const protocol::Call& call) = 0;
 
-  /// Resets it, to ask which of the optional features it has.
-  std::vector<std::string> features(const std::string& kubelet);
+  /// Resets it, to ask. Throws InputError if it lacks a call without which nothing is tested.
+  Abilities abilities(const std::string& kubelet);
 };
 
 std::unique_ptr<Subject> ourManager();

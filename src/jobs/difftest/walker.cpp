@@ -1,5 +1,6 @@
 #include "jobs/difftest/walker.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "bridge/runtime.hpp"
@@ -27,9 +28,22 @@ void nameEarlierRuns(RuntimeStatus& runtime, const PodStatus& cached) {
   }
 }
 
+/// A release patches a pod whose conditions are only in another order, of which the model knows
+/// nothing. So it fetches them as it writes them: other writers' first, then as in its snapshot.
+void orderAsWritten(std::vector<Condition>& conditions, const PodStatus& snapshot) {
+  std::ranges::stable_sort(conditions, {}, [&](const Condition& condition) -> std::ptrdiff_t {
+    const std::string& type = condition.type;
+    if (type == foreignType || type == gateType) return -2;
+    if (type == bridge::disruptionType) return -1;
+    return std::ranges::find(snapshot.conditions, type, &Condition::type) -
+           snapshot.conditions.begin();
+  });
+}
+
 }  // namespace
 
-Walker::Walker(const Suite& suite, Subject& subject) : m(suite.config), subject_(subject) {
+Walker::Walker(const Suite& suite, Subject& subject, const Abilities& abilities)
+    : m(suite.config), subject_(subject), hasSync_(abilities.has(protocol::Call::Kind::sync)) {
   for (const Identity& identity : suite.pods) pods_.push_back({Objects(m, identity)});
 }
 
@@ -74,13 +88,36 @@ void Walker::compareCache(Comparison& comparison, const Seen& pod, const Transit
                       actual != nullptr ? "a status" : "absent");
   } else if (actual != nullptr) {
     comparison.statuses(place, pod.objects.statusOf(cache.status), *actual);
-    if (pod.cached || call_.pod)
-      comparison.times(place, pod.cached ? *pod.cached : call_.pod->status, *actual, call_.now);
   }
 }
 
-std::optional<Difference> Walker::step(std::size_t which, const Transition& transition) {
-  Seen& pod = pods_[which];
+void Walker::compareTimes(Comparison& comparison, const Seen& pod, const PodStatus* actual) const {
+  if (actual != nullptr && (pod.cached || call_.pod)) {
+    comparison.times("statuses[" + pod.objects.identity().uid + "]",
+                     pod.cached ? *pod.cached : call_.pod->status, *actual, call_.now);
+  }
+  if (request_ && request_->verb == ApiRequest::Verb::patch && call_.pod)
+    comparison.patchTimes(pod.snapshot, call_.pod->status, request_->status, call_.now);
+}
+
+bool Walker::compareOthers(Comparison& comparison, const Seen& pod,
+                           std::map<std::string, PodStatus> statuses) const {
+  bool changed = false;
+  for (const Seen& other : pods_) {
+    if (&other == &pod) continue;
+    const auto theirs = statuses.extract(other.objects.identity().uid);
+    if (theirs ? other.cached != theirs.mapped() : other.cached.has_value()) {
+      changed = true;
+      comparison.differ("statuses[" + other.objects.identity().uid + "]", "no change",
+                        "changed by another pod's call");
+    }
+  }
+  for (const auto& [uid, status] : statuses)
+    comparison.differ("statuses[" + uid + "]", "absent", "a status");
+  return changed || !statuses.empty();
+}
+
+void Walker::prepareCall(const Seen& pod, const Transition& transition) {
   const CallKind kind = transition.call.kind.value();
   Known known;
   if ((kind == CallKind::periodic || kind == CallKind::sandboxReady) && pod.cached)
@@ -90,6 +127,8 @@ std::optional<Difference> Walker::step(std::size_t which, const Transition& tran
   call_ = pod.objects.callOf(transition.call, known);
   call_.now = now;
   if (pod.cached) nameEarlierRuns(call_.runtime, *pod.cached);
+  if (kind == CallKind::reply && call_.pod && m.cluster.kubelet().version())
+    orderAsWritten(call_.pod->status.conditions, pod.snapshot);
   if (call_.pod && call_.pod->spec.activeDeadlineSeconds) {
     // The deadline is this very second, or the next.
     const std::optional<Time>& start = (pod.cached ? *pod.cached : call_.pod->status).startTime;
@@ -100,34 +139,56 @@ std::optional<Difference> Walker::step(std::size_t which, const Transition& tran
   for (const Seen& other : pods_) {
     if (&other != &pod) call_.keep.push_back(other.objects.identity().uid);
   }
+  if (kind == CallKind::sync && !hasSync_) {
+    pod.objects.replaceBySet(
+        call_, generatedBy(m, transition.before, transition.call),
+        {pod.cached ? &*pod.cached : nullptr, &transition.before.cache.status});
+  }
+}
 
+Walker::Step Walker::step(std::size_t which, const Transition& transition) {
+  Seen& pod = pods_[which];
+  prepareCall(pod, transition);
   protocol::Response response;
   try {
     response = subject_.handle(call_);
   } catch (const std::logic_error& refusal) {
-    return Difference{"response", "an answer", refusal.what()};
+    strayed_ = true;
+    return {Difference{"response", "an answer", refusal.what()}};
   }
-  Comparison comparison;
+  request_ = std::move(response.request);
   auto own = response.statuses.extract(pod.objects.identity().uid);
-  compareCache(comparison, pod, transition, own ? &own.mapped() : nullptr);
-  comparison.requests(expectedRequest(pod, transition), response.request);
-  if (response.request && response.request->verb == ApiRequest::Verb::patch && call_.pod)
-    comparison.patchTimes(pod.snapshot, call_.pod->status, response.request->status, now);
-  for (const Seen& other : pods_) {
-    if (&other == &pod) continue;
-    const auto theirs = response.statuses.extract(other.objects.identity().uid);
-    if (theirs ? other.cached != theirs.mapped() : other.cached.has_value()) {
-      comparison.differ("statuses[" + other.objects.identity().uid + "]", "no change",
-                        "changed by another pod's call");
-    }
-  }
-  for (const auto& [uid, status] : response.statuses)
-    comparison.differ("statuses[" + uid + "]", "absent", "a status");
+  const PodStatus* cached = own ? &own.mapped() : nullptr;
+  const std::optional<protocol::Request> expected = expectedRequest(pod, transition);
+  Comparison comparison;
+  compareCache(comparison, pod, transition, cached);
+  comparison.requests(expected, request_);
+  strayed_ = compareOthers(comparison, pod, std::move(response.statuses));
+  inStep_ = !comparison.difference();
+  if (expected && request_) comparison.preconditions(*expected, *request_);
+  if (const auto& wording = comparison.wording())
+    comparison.differ(wording->field, wording->expected, wording->actual);
+  compareTimes(comparison, pod, cached);
 
-  if (response.request && response.request->verb == ApiRequest::Verb::get && pod.cached)
-    pod.snapshot = *pod.cached;
+  if (request_ && request_->verb == ApiRequest::Verb::get && pod.cached) pod.snapshot = *pod.cached;
   pod.cached = own ? std::optional(std::move(own.mapped())) : std::nullopt;
-  return comparison.difference();
+  return {comparison.difference(), inStep_};
+}
+
+Effect Walker::lastEffect(std::size_t which, const Transition& transition) const {
+  if (strayed_) return {.whole = false};
+  const Seen& pod = pods_[which];
+  Effect effect = effectOf(pod.objects, transition,
+                           {pod.cached, request_, expectedRequest(pod, transition), inStep_});
+  if (transition.call.kind.value() == CallKind::sync && !hasSync_ && !effect.deviations.empty())
+    effect.deviations[0].generated = generatedBy(m, transition.before, transition.call);
+  return effect;
+}
+
+std::string describeSet(const model::Config& m, const model::Manager& before,
+                        const model::Call& sync) {
+  return "set(pod {" + bridge::describeCopy(m, sync.pod) + "}, status {" +
+         bridge::describeStatus(m, generatedBy(m, before, sync)) + "})";
 }
 
 std::string describeCall(const model::Config& m, const model::Call& call) {

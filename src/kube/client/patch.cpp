@@ -88,8 +88,8 @@ bool needsServerStatus(const ApiRequest& request) {
 }
 
 std::string statusPatch(const ApiRequest& request, const json& serverStatus) {
-  const json from = status::toJson(request.fetched);
-  const json to = status::toJson(request.merged);
+  const json from = json::parse(printPodStatus(request.fetched));
+  const json to = json::parse(printPodStatus(request.merged));
   json patch = changedMembers(from, to);
   patchConditions(patch, memberOf(from, "conditions"), memberOf(to, "conditions"));
   for (const char* list :

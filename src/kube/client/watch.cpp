@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "kube/client/failure.hpp"
+#include "status/json_reader.hpp"
 
 namespace podproof::client {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "kube/client/failure.hpp"
 #include "kube/client/patch.hpp"
-#include "status/json.hpp"
+#include "status/json_reader.hpp"
 
 namespace podproof::client {
 namespace {

@@ -7,9 +7,9 @@
 namespace podproof::protocol {
 
 constexpr int currentVersion = 1;
-/// What an implementation is tested on only if it says that it has it.
-constexpr std::array<std::string_view, 4> optionalFeatures{
-    "ephemeralContainers", "restartAllContainers", "resize", "observedGeneration"};
+/// What an implementation is asked for only if it says that it has it.
+constexpr std::array<std::string_view, 5> optionalFeatures{
+    "ephemeralContainers", "restartAllContainers", "resize", "observedGeneration", "manyProcesses"};
 
 /// What the rest of the kubelet says of the pod at the time of a call.
 struct Node {
@@ -73,6 +73,10 @@ struct Response {
   std::optional<Request> request;
   /// Those that a reset asked about, and the implementation has.
   std::vector<std::string> features;
+  /// Only in the response to reset: the calls that it has, if not all.
+  std::optional<std::vector<Call::Kind>> calls;
+  /// The same: it sends for one pod at a time.
+  bool oneWriter = false;
   bool operator==(const Response&) const = default;
 };
 

@@ -4,6 +4,8 @@
 
 namespace podproof::protocol {
 
+std::string_view callName(Call::Kind kind);
+
 /// One line of JSON, without its end.
 std::string encode(const Call& call);
 std::string encode(const Response& response);

@@ -8,6 +8,8 @@ namespace {
 
 using namespace std::chrono;
 
+constexpr sys_days firstDay = year(0) / 1 / 1, endDay = year(10000) / 1 / 1;
+
 /// Negative unless there are two digits at `at`, which make at most `most`.
 inline int twoDigits(std::string_view text, std::size_t at, unsigned most = 99) {
   const auto tens = static_cast<unsigned>(text[at] - '0');
@@ -52,11 +54,26 @@ std::optional<Time> parseTime(std::string_view text, bool loose) {
   const std::optional<minutes> zone = parseZone(text, loose);
   if (!zone) return {};
   const Time time = sys_days(date) + seconds(hour * 3600 + minute * 60 + second) - *zone;
-  constexpr sys_days first = year(0) / 1 / 1, end = year(10000) / 1 / 1;
-  return loose || (time >= first && time < end) ? std::optional(time) : std::nullopt;
+  return loose || (time >= firstDay && time < endDay) ? std::optional(time) : std::nullopt;
 }
 
+// strftime is slow, so it gets only the years that have no four digits.
 std::string printTime(Time time) {
+  if (time >= firstDay && time < endDay) {
+    const year_month_day date(floor<days>(time));
+    const hh_mm_ss clock(time - floor<days>(time));
+    std::string text = "0000-00-00T00:00:00Z";
+    const auto put = [&](std::size_t last, std::int64_t number) {
+      for (; number > 0; number /= 10) text[last--] = static_cast<char>('0' + number % 10);
+    };
+    put(3, static_cast<int>(date.year()));
+    put(6, static_cast<unsigned>(date.month()));
+    put(9, static_cast<unsigned>(date.day()));
+    put(12, clock.hours().count());
+    put(15, clock.minutes().count());
+    put(18, clock.seconds().count());
+    return text;
+  }
   const std::time_t count = time.time_since_epoch().count();
   std::tm parts{};
   gmtime_r(&count, &parts);

@@ -1,8 +1,8 @@
-#include "kube/field.hpp"
+#include "support/tape/cursor.hpp"
 
 #include <fmt/core.h>
 
-namespace podproof::kube {
+namespace podproof::fields {
 
 using simdjson::SUCCESS;
 
@@ -14,8 +14,7 @@ std::string TapeCursor::literal() const {
 
 TapeCursor TapeCursor::member(std::string_view key) const {
   simdjson::dom::element found;
-  if (is(fields::Kind::map) && value_[key].get(found) == SUCCESS)
-    return TapeCursor(found, key, this);
+  if (is(Kind::map) && value_[key].get(found) == SUCCESS) return TapeCursor(found, key, this);
   return {key, this};
 }
 
@@ -25,4 +24,4 @@ std::string TapeCursor::place() const {
   return above.append(key_);
 }
 
-}  // namespace podproof::kube
+}  // namespace podproof::fields
