@@ -24,8 +24,10 @@ std::vector<Value> parseDocuments(const std::string& name, std::string text) {
   return documents;
 }
 
-std::vector<Value> readDocuments(const std::string& path) {
-  const std::string name = path == "-" ? "standard input" : path;
+std::string nameOfFile(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::string readWholeFile(const std::string& path) {
+  const std::string name = nameOfFile(path);
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
     throw InputError(printable(name) + ": is a folder; name a file");
   }
@@ -36,10 +38,14 @@ std::vector<Value> readDocuments(const std::string& path) {
         throw UnreadableInput{"is larger than 32 MiB"};
     }
     if (input->cutShort()) throw UnreadableInput{"is cut off"};
-    return parseDocuments(name, std::string(input->buffered()));
+    return std::string(input->buffered());
   } catch (const UnreadableInput& error) {
     throw InputError(printable(name + ": " + error.cause));
   }
+}
+
+std::vector<Value> readDocuments(const std::string& path) {
+  return parseDocuments(nameOfFile(path), readWholeFile(path));
 }
 
 }  // namespace podproof::kube

@@ -25,6 +25,10 @@ using Value = fields::Field<UserInput>;
 /// The documents that are not empty.
 std::vector<Value> parseDocuments(const std::string& name, std::string text);
 /// "-" is standard input. Takes gzip, UTF-16 and a byte order mark.
+std::string readWholeFile(const std::string& path);
+/// What messages call it.
+std::string nameOfFile(const std::string& path);
+/// Those of `readWholeFile`.
 std::vector<Value> readDocuments(const std::string& path);
 
 }  // namespace podproof::kube

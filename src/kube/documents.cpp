@@ -63,8 +63,8 @@ struct Documents::Parser {
   simdjson::dom::element root;
 };
 
-Documents::Documents(const EventHandler& handle)
-    : handle_(handle), parser_(std::make_unique<Parser>()) {
+Documents::Documents(ObjectHandler handle)
+    : handle_(std::move(handle)), parser_(std::make_unique<Parser>()) {
   // simdjson counts the document itself as a level.
   if (parser_->parser.allocate(Input::padding, limits::nesting + 1) != simdjson::SUCCESS) {
     throw std::bad_alloc();
@@ -105,7 +105,7 @@ void Documents::dispatch(const Field& document, EventType type) {
     return each(*items, EventType::listed);
   }
   if (document.find("verb")) return readAuditEntry(document);
-  if (Event event{.type = type}; decode(document, event)) emit(event);
+  if (Event event{.type = type}; decode(document, event)) emit(event, document);
 }
 
 void Documents::readWatchEvent(const Field& type, const Field& object) {
@@ -131,7 +131,7 @@ void Documents::readWatchEvent(const Field& type, const Field& object) {
   }
   if (!object.isMap()) refuse(file_.line, "the `object` of this watch event is not an object");
   if (decode(object, event)) {
-    emit(event);
+    emit(event, object);
   } else if (file_.truncation.empty()) {
     ++summary_.events;
   }
@@ -153,7 +153,7 @@ void Documents::readAuditEntry(const Field& entry) {
     if (const auto stamp = fields::parseTime(entry.textOf("stageTimestamp"), true)) {
       event.writtenAt = timeOf(*stamp);
     }
-    if (isNews(event)) emit(event);
+    if (isNews(event)) emit(event, object);
   };
   if (const auto items = response->find("items"); items && items->isList()) {
     items->forEachItem(read);
@@ -219,12 +219,12 @@ bool Documents::looksTruncated(const Event& event) {
          (before.startTime && !now.startTime);
 }
 
-void Documents::emit(Event& event) {
+void Documents::emit(Event& event, const Field& object) {
   event.number = ++summary_.events;
   event.file = file_.name;
   event.line = file_.line;
   ++podEvents_;
-  handle_(event);
+  handle_(event, object.source());
 }
 
 void Documents::suspectTruncation(std::uint64_t line, bool midLine) {

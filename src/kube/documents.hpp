@@ -13,14 +13,13 @@ namespace podproof::kube {
 
 // Declared ahead, to keep simdjson.h out.
 struct StreamInput;
-class TapeCursor;
 using Field = fields::Field<StreamInput, TapeCursor>;
 
 /// Finds the pods in JSON documents (watch events, Lists, audit log entries, bare pods), numbers
 /// them and hands them on. It also keeps the place for messages.
 class Documents {
  public:
-  explicit Documents(const EventHandler& handle);
+  explicit Documents(ObjectHandler handle);
   ~Documents();
 
   void beginFile(const std::string& name);
@@ -63,9 +62,9 @@ class Documents {
   /// False if the object is no pod, or is truncated.
   bool decode(const Field& object, Event& event);
   bool looksTruncated(const Event& event);
-  void emit(Event& event);
+  void emit(Event& event, const Field& object);
 
-  const EventHandler& handle_;
+  ObjectHandler handle_;
   std::unique_ptr<Parser> parser_;
   ReadSummary summary_;
   std::uint64_t podEvents_ = 0;

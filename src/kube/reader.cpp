@@ -155,9 +155,17 @@ void readFolder(const std::string& folder, Documents& documents) {
   }
 }
 
+ObjectHandler withoutObject(const EventHandler& handle) {
+  return [&handle](const Event& event, const TapeCursor&) { handle(event); };
+}
+
 }  // namespace
 
 ReadSummary readEvents(const std::vector<std::string>& paths, const EventHandler& handle) {
+  return readObjects(paths, withoutObject(handle));
+}
+
+ReadSummary readObjects(const std::vector<std::string>& paths, const ObjectHandler& handle) {
   Documents documents(handle);
   std::vector<std::string> names;
   for (const std::string& path : paths) {
@@ -175,7 +183,7 @@ ReadSummary readEvents(const std::vector<std::string>& paths, const EventHandler
 
 ReadSummary readEventsFromBytes(const std::string& name, std::string_view bytes,
                                 const EventHandler& handle) {
-  Documents documents(handle);
+  Documents documents(withoutObject(handle));
   readSource(name, documents, false, [&] { return openBytes(bytes); });
   return documents.finish(name);
 }

@@ -10,7 +10,11 @@
 
 namespace podproof::kube {
 
+class TapeCursor;
+
 using EventHandler = std::function<void(const Event&)>;
+/// Also gets the whole Pod, which is valid only during the call.
+using ObjectHandler = std::function<void(const Event&, const TapeCursor&)>;
 
 struct ReadSummary {
   /// Including BOOKMARK and ERROR events, for which the handler is not called.
@@ -23,6 +27,7 @@ struct ReadSummary {
 /// for each version of a pod as soon as it has arrived. Versions that a relist repeats are passed
 /// on. Throws InputError for broken input, and if there is no pod at all.
 ReadSummary readEvents(const std::vector<std::string>& paths, const EventHandler& handle);
+ReadSummary readObjects(const std::vector<std::string>& paths, const ObjectHandler& handle);
 
 /// The same for the content of one file.
 ReadSummary readEventsFromBytes(const std::string& name, std::string_view bytes,

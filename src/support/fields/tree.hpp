@@ -108,6 +108,8 @@ class Cursor {
   }
 
   const std::string& file() const { return tree_->file; }
+  /// That of its key, in a map.
+  int line() const { return line_; }
   /// The same value as a document of its own.
   Cursor named(std::string path) const { return {tree_, {.value = node_}, std::move(path)}; }
   std::string json() const { return node_ ? printJson({.value = node_}) : "null"; }
