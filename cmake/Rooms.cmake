@@ -1,9 +1,9 @@
 # Most of CI's time is compiling, so only the rooms where the program spends its time get the
 # optimiser's full attention.
-set(PODPROOF_GLUE_ROOMS cli client node-agent report formats results)
+set(PODPROOF_GLUE_ROOMS cli client node-agent node_api report formats results)
 set(PODPROOF_HOT_ROOMS ir reduce search)
 if(PODPROOF_FUZZ)
-  list(APPEND PODPROOF_HOT_ROOMS fields kube tape yaml)
+  list(APPEND PODPROOF_HOT_ROOMS cel fields kube tape yaml)
 endif()
 
 set(PODPROOF_WARNINGS

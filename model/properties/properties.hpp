@@ -13,8 +13,8 @@ namespace podproof::model {
 
 /// A guarantee is documented, or is a maintainers' rule, and holds on `reference`. People rely on
 /// an assumption, but upstream does not promise it. A witness must be reachable, so that a model
-/// in which nothing happens cannot pass.
-PODPROOF_ENUM(Standing, guarantee, assumption, witness)
+/// in which nothing happens cannot pass. A rule is a user's own.
+PODPROOF_ENUM(Standing, guarantee, assumption, witness, rule)
 
 /// One step of a run.
 struct Transition {
@@ -31,7 +31,7 @@ struct Property {
   /// Holds in every state.
   Bool (*always)(const Config&, const State&) = nullptr;
   /// Holds of every step.
-  Bool (*everyStep)(const Config&, const Transition&) = nullptr;
+  std::function<Bool(const Config&, const Transition&)> everyStep;
   /// No fair run stays for ever in states where this is false.
   Bool (*recurs)(const Config&, const State&) = nullptr;
   /// If set, it is about a feature, and says nothing of a pod that does not use that.

@@ -1,5 +1,8 @@
-podproof_room(cli USES audit bridge check compare difftest explain formats ir kube model protocol
-  prove report results spec support sweep LINKS CLI11::CLI11)
+podproof_room(cli USES audit bridge cel check compare difftest explain formats ir kube model node protocol
+  prove report results spec support sweep whole LINKS CLI11::CLI11)
+if(NOT PODPROOF_CLIENT)
+  set_source_files_properties(node.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS PODPROOF_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
 

@@ -23,6 +23,9 @@ namespace {
 
 using audit::Severity;
 
+/// What --rules stands for with no file. An empty variable in a script must not pass for it.
+constexpr const char* listThem = "(list)";
+
 /// Empty for "never".
 std::optional<Severity> parseThreshold(const std::string& text) {
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
@@ -36,7 +39,15 @@ audit::Options parseOptions(const Arguments& arguments) {
   audit::Options options;
   model::Cluster cluster = arguments.cluster();
   if (arguments.has("--kubelet")) options.cluster = std::move(cluster);
-  for (const std::string& name : arguments.list("--ignore")) {
+  if (arguments.has("--rules")) options.ownRules = cel::readRules(arguments.text("--rules"));
+  for (const cel::Rule& rule : options.ownRules) {
+    if (std::ranges::count(audit::ruleTable(), rule.name, &audit::RuleInfo::name) > 0)
+      throw InputError(rule.place + ": '" + rule.name + "' is the name of a built-in rule");
+  }
+  const std::vector<std::string> ignored = arguments.list("--ignore");
+  for (const std::string& name : std::set(ignored.begin(), ignored.end())) {
+    if (std::erase_if(options.ownRules, [&](auto& rule) { return rule.name == name; }) > 0)
+      continue;
     within("--ignore",
            [&] { options.ignored.add(findByName(audit::ruleTable(), "rule", name).id); });
   }
@@ -67,13 +78,13 @@ void endInputOnInterrupt() {
 /// The reports that the options ask for.
 class Reports {
  public:
-  Reports(const Arguments& arguments, bool live, audit::RuleSet ignored,
+  Reports(const Arguments& arguments, bool live, const std::vector<const audit::RuleInfo*>& rules,
           std::optional<Severity> failOn)
       : junitPath_(arguments.text("--junit")) {
     if (junitPath_ == "-") {
       if (arguments.has("--json"))
         throw InputError("--json and --junit - both need standard output");
-      all_.push_back(audit::junitReport(std::cout, ignored, failOn));
+      all_.push_back(audit::junitReport(std::cout, rules, failOn));
       return;
     }
     const audit::TextStyle style = arguments.has("--all") ? audit::TextStyle::everything
@@ -85,7 +96,7 @@ class Reports {
     // Opened now, so that a wrong path is not found only after hours of watching.
     junit_.open(junitPath_);
     checkJunit();
-    all_.push_back(audit::junitReport(junit_, ignored, failOn));
+    all_.push_back(audit::junitReport(junit_, rules, failOn));
   }
 
   void add(const audit::Finding& finding) {
@@ -109,21 +120,19 @@ class Reports {
 };
 
 /// A rule that did not run has fixed nothing.
-void ruleOutTheRest(baseline::Baseline& baseline, const audit::Options& options,
-                    const audit::Outcome& outcome) {
-  std::set<std::string_view> idle;
-  for (const audit::RuleInfo& rule : audit::ruleTable()) {
-    const auto skipped = std::ranges::find(outcome.skipped, rule.id, &audit::Skipped::rule);
-    if (options.ignored.has(rule.id) || (skipped != outcome.skipped.end() && !skipped->partly))
-      idle.insert(rule.name);
+void ruleOutTheRest(baseline::Baseline& baseline, const audit::Auditor& auditor) {
+  std::set<std::string_view> ran;
+  for (const audit::RuleInfo* rule : auditor.rules()) ran.insert(rule->name);
+  for (const audit::Skipped& skipped : auditor.skipped()) {
+    if (!skipped.partly) ran.erase(skipped.rule->name);
   }
   for (const baseline::Identity& identity : baseline.known()) {
-    if (!idle.contains(identity.front().second)) baseline.ruledOut(identity);
+    if (ran.contains(identity.front().second)) baseline.ruledOut(identity);
   }
 }
 
 Exit run(const Arguments& arguments) {
-  if (arguments.has("--rules")) return listRules();
+  if (arguments.all("--rules") == std::vector<std::string>{listThem}) return listRules();
   const std::vector<std::string> paths = arguments.all("FILE");
   if (paths.empty()) throw InputError("audit needs a file, a folder, or - for standard input");
   const audit::Options options = parseOptions(arguments);
@@ -143,13 +152,13 @@ Exit run(const Arguments& arguments) {
   }
 
   audit::Auditor auditor(options);
-  Reports reports(arguments, live, options.ignored, failOn);
+  Reports reports(arguments, live, auditor.rules(), failOn);
   audit::Outcome outcome{.release = options.cluster ? options.cluster->describe() : ""};
   bool failed = false;
-  const auto observe = [&](const kube::Event& event) {
+  const auto observe = [&](const kube::Event& event, const kube::TapeCursor& object) {
     outcome.events = event.number;
     const std::uint64_t stale = auditor.staleEvents();
-    std::vector<audit::Finding> findings = auditor.observe(event);
+    std::vector<audit::Finding> findings = auditor.observe(event, &object);
     if (timelines && auditor.staleEvents() == stale) timelines->add(event, findings);
     for (audit::Finding& finding : findings) {
       if (baseline) {
@@ -164,7 +173,7 @@ Exit run(const Arguments& arguments) {
     }
   };
   try {
-    kube::ReadSummary summary = kube::readEvents(paths, observe);
+    kube::ReadSummary summary = kube::readObjects(paths, observe);
     outcome.events = summary.events;
     outcome.notices = std::move(summary.notices);
   } catch (const InputError& error) {
@@ -180,7 +189,7 @@ Exit run(const Arguments& arguments) {
         fmt::format("passed over {} older than what its pod had already shown",
                     counted(auditor.staleEvents(), "event")));
   }
-  if (baseline && outcome.error.empty()) ruleOutTheRest(*baseline, options, outcome);
+  if (baseline && outcome.error.empty()) ruleOutTheRest(*baseline, auditor);
   if (baseline) outcome.changes = baseline->changes();
   reports.finish(outcome);
   if (timelines) writeFile(arguments.text("--html"), timelines->page(outcome));
@@ -205,7 +214,10 @@ const Registration auditRegistration({
                 {"--all", "", "Print every finding as it comes, without grouping"},
                 {"--junit", "FILE", "Also write a JUnit report; with -, print only that"},
                 {"--html", "FILE", "Also write a page with a timeline for each pod"},
-                {"--rules", "", "List the rules"},
+                {.name = "--rules",
+                 .value = "FILE",
+                 .help = "Also apply these rules in CEL; with no file, list the built-in ones",
+                 .bare = listThem},
                 baselineOption(),
                 jsonOption()},
     .run = run,

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "cli/beliefs.hpp"
 #include "cli/filing.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
@@ -49,14 +50,20 @@ check::Engine engineNamed(const std::string& name) {
 class Checker {
  public:
   explicit Checker(const Arguments& arguments)
-      : arguments_(arguments), report_(report::header(arguments.cluster())) {
+      : arguments_(arguments), beliefs_(arguments), report_(report::header(arguments.cluster())) {
     const std::string engine = arguments.text("--engine", "explicit");
     engine_ = engineNamed(engine);
     if (arguments.has("--baseline"))
       baseline_ = within("--baseline",
                          [&] { return baseline::Baseline::ofCheck(arguments.text("--baseline")); });
-    targets_ = targetsFrom(arguments, notes_);
-    if (targets_.empty()) targets_ = scenarioTargets(arguments, bugScenarios());
+    if (!beliefs_.empty() && (engine_ != check::Engine::explicitStates || arguments.has("--depth")))
+      throw InputError("--rules: needs a search of all states, with no --engine or --depth");
+    targets_ = targetsFrom(beliefs_.otherArguments(), notes_);
+    if (targets_.empty()) {
+      targets_ = scenarioTargets(beliefs_.otherArguments(),
+                                 beliefs_.empty() ? bugScenarios() : std::vector<std::string>{"lifecycle"});
+    }
+    for (Target& target : targets_) beliefs_.addTo(target);
 
     limits_ = limitsFrom(arguments);
     limits_.depth = check::defaultDepthOf(engine_);
@@ -183,7 +190,7 @@ class Checker {
 
   bool matters(const check::Result& result) const {
     return result.property->standing == model::Standing::guarantee ||
-           arguments_.has("--property") ||
+           result.property->standing == model::Standing::rule || arguments_.has("--property") ||
            (result.property->standing == model::Standing::witness && !result.trace);
   }
 
@@ -211,7 +218,7 @@ class Checker {
       if (!trace) continue;
       const std::string stem = safeFileName(run.job.scenario) + "." +
                                run.job.config.cluster.kubelet().name() + "." +
-                               std::string(trace->property->name);
+                               safeFileName(std::string(trace->property->name));
       std::string name = stem;
       for (int copy = 2; !written_.insert(name).second; ++copy)
         name = stem + "." + std::to_string(copy);
@@ -222,6 +229,7 @@ class Checker {
   }
 
   const Arguments& arguments_;
+  const Beliefs beliefs_;
   check::Engine engine_;
   std::vector<std::string> notes_;
   std::vector<Target> targets_;
@@ -246,6 +254,7 @@ const Registration checkRegistration(
           {"--no-diagnosis", "", "Do not search for a violation's faults and its fix"},
           {"--html", "FILE", "Also write a page on which to step through each trace"},
           {"--markdown", "FILE", "Also write each violation as a bug report"},
+          beliefsOption(),
           baselineOption(),
           junitOption(),
           jsonOption()}))),

@@ -20,6 +20,8 @@ struct Option {
   std::string help;
   bool repeats = false;
   bool required = false;
+  /// If the value may be left out, what stands for it then.
+  const char* bare = nullptr;
 };
 
 /// What the user gave, by option name.
@@ -40,6 +42,12 @@ class Arguments {
     Arguments rest = *this;
     rest.given_.erase(name);
     return rest;
+  }
+  /// With no values, it is not given.
+  Arguments with(const std::string& name, std::vector<std::string> values) const {
+    Arguments changed = without(name);
+    if (!values.empty()) changed.given_[name] = std::move(values);
+    return changed;
   }
   /// From `clusterOptions`.
   model::Cluster cluster() const;

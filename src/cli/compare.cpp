@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/beliefs.hpp"
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
 #include "jobs/compare/compare.hpp"
@@ -82,8 +83,39 @@ compare::Subject subjectOf(const Arguments& arguments, const Target& target) {
   return subject;
 }
 
+/// For each pod, a run on each side.
+std::vector<check::Run> searchRules(const Beliefs& beliefs, const compare::Sides& sides,
+                                    const std::vector<compare::Subject>& subjects,
+                                    const ir::Limits& limits) {
+  std::vector<check::Run> runs;
+  if (beliefs.empty()) return runs;
+  for (const compare::Subject& subject : subjects) {
+    for (const model::Cluster& side : sides) {
+      Target target{{subject.name, subject.config, {}, subject.without}};
+      target.job.config.cluster = side;
+      beliefs.addTo(target);
+      const auto left = static_cast<double>(2 * subjects.size() - runs.size());
+      runs.push_back(check::widen(target.job, subject.ladder, subject.needed,
+                                  check::Engine::explicitStates, check::shareOf(limits, 1 / left)));
+    }
+  }
+  return runs;
+}
+
+Exit exitFor(const std::vector<check::Run>& runs) {
+  Exit exit = Exit::fine;
+  for (const check::Run& run : runs) {
+    for (const check::Result& result : run.results) {
+      if (result.verdict != check::Verdict::holds)
+        exit = worse(exit, result.trace ? Exit::violated : Exit::inconclusive);
+    }
+  }
+  return exit;
+}
+
 Exit compareCommand(const Arguments& arguments) {
   const compare::Sides sides = sidesFrom(arguments);
+  const Beliefs beliefs(arguments);
   const int limit = arguments.integer("--limit", 1, 10'000).value_or(defaultLimit);
   if (arguments.has("--html")) checkWritable(arguments.text("--html"));
   std::vector<std::string> notes;
@@ -96,16 +128,18 @@ Exit compareCommand(const Arguments& arguments) {
   if (!arguments.has("--time") && !targets.back().ladder.empty())
     limits.deadline = secondsFromNow(comparisonSeconds);
 
+  const std::vector<check::Run> rules = searchRules(
+      beliefs, sides, subjects, Progress(check::shareOf(limits, 0.5), "rules").limits());
   const compare::Comparison comparison = compare::compareSides(
       sides, subjects, static_cast<std::size_t>(limit), Progress(limits, "compare").limits());
   if (arguments.has("--json")) {
-    report::print(comparison);
+    report::print(comparison, rules);
   } else {
-    say(report::comparisonText(comparison));
+    say(report::comparisonText(comparison) + report::rulesText(rules));
   }
   if (arguments.has("--html")) writeFile(arguments.text("--html"), html::comparePage(comparison));
-  return comparison.finished() && comparison.cutoff != ir::Cutoff::interrupt ? Exit::fine
-                                                                             : Exit::inconclusive;
+  const bool finished = comparison.finished() && comparison.cutoff != ir::Cutoff::interrupt;
+  return worse(exitFor(rules), finished ? Exit::fine : Exit::inconclusive);
 }
 
 std::vector<Option> compareOptions() {
@@ -117,6 +151,7 @@ std::vector<Option> compareOptions() {
   std::ranges::copy(
       limitOptions({{"--limit", "N", "Differences to examine for each view and side (default: 8)"},
                     {"--html", "FILE", "Also write a page with the steps behind each difference"},
+                    beliefsOption(),
                     jsonOption()}),
       std::back_inserter(all));
   return all;

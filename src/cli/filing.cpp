@@ -24,6 +24,7 @@ std::vector<std::string> commandFor(const check::Result& result, const Arguments
     add("--control-plane", cluster.controlPlane().name());
   add("--feature-gates", join(cluster.gates(), ","));
   add("--set", join(cluster.settings(), ","));
+  add("--rules", arguments.text("--rules"));
   add("--property", std::string(trace.property->name));
   const std::vector<std::string> faults = check::namesOf(check::faultsOf(*trace.model, trace.path));
   add("--faults", faults.empty() ? "none" : join(faults, ","));

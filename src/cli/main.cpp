@@ -20,6 +20,7 @@ void declare(CLI::App& app, const Command& command) {
     }
     CLI::Option* added = sub->add_option(option.name)->description(option.help);
     added->type_name(option.value)->required(option.required);
+    if (option.bare != nullptr) added->expected(0, 1)->default_str(option.bare);
     if (option.repeats) added->take_all();
     if (option.repeats && positional) added->expected(1, -1)->allow_extra_args();
   }

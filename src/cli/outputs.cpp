@@ -45,8 +45,9 @@ bool holdsInput(const fs::path& file) {
   try {
     return std::ranges::any_of(kube::readDocuments(file), [](const kube::Value& document) {
       return document.isList() ||
-             (document.isMap() && (document["kind"].present() || document["#meta"].present() ||
-                                   document["podproofScenario"].present()));
+             (document.isMap() &&
+              (document["kind"].present() || document["#meta"].present() ||
+               document["podproofScenario"].present() || document["podproofRules"].present()));
     });
   } catch (const InputError&) {
     return false;

@@ -5,8 +5,10 @@
 #include "cli/limits.hpp"
 #include "jobs/check/observed.hpp"
 #include "jobs/check/replay.hpp"
+#include "jobs/check/stream.hpp"
 #include "model/names.hpp"
 #include "report/json.hpp"
+#include "report/pods.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -27,7 +29,17 @@ Exit judge(const Arguments& arguments, const check::StoredTrace& stored) {
   return found.empty() || witness ? Exit::fine : Exit::violated;
 }
 
+Exit printStream(const check::Replay& replayed) {
+  if (!replayed.divergence.empty()) throw InputError(printable(replayed.divergence));
+  say(report::watchEvents(check::streamOf(replayed.trace)));
+  return Exit::fine;
+}
+
 Exit replay(const Arguments& arguments) {
+  for (const std::string option : {"--json", "--itf", "--observed"}) {
+    if (arguments.has("--stream") && arguments.has(option))
+      throw InputError("--stream and " + option + " cannot be used together");
+  }
   const check::StoredTrace stored = check::readItf(arguments.text("TRACE"));
   if (arguments.has("--observed")) return judge(arguments, stored);
   std::optional<model::Cluster> other;
@@ -42,6 +54,7 @@ Exit replay(const Arguments& arguments) {
     }));
   }
   const check::Replay replayed = check::replay(stored, other);
+  if (arguments.has("--stream")) return printStream(replayed);
   const model::Cluster& cluster = replayed.trace.model->config().cluster;
   const model::Property& property = *stored.property;
   const bool witness = property.standing == model::Standing::witness;
@@ -86,6 +99,7 @@ const Registration replayRegistration(
      clusterOptions({{"TRACE", "", "An ITF file from `check --out`", false, true},
                      {"--observed", "FILE",
                       "Judge these states of a real node by the trace's property instead"},
+                     {"--stream", "", "Print what a watcher sees: events with whole Pods"},
                      {"--itf", "", "With --json, include the steps that were taken as a trace"},
                      jsonOption()}),
      replay});

@@ -1,4 +1,4 @@
-podproof_room(formats USES ir kube model results support LINKS Boost::boost
+podproof_room(formats USES cel ir kube model results support LINKS Boost::boost
   nlohmann_json::nlohmann_json)
 
 # The built-in scenarios are compiled in, so that the program needs no files beside it.

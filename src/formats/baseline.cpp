@@ -85,8 +85,7 @@ Identity identityOf(const check::Run& run, const check::Result& result) {
 }
 
 Identity identityOf(const audit::Finding& finding) {
-  return brokenRule(infoOf(finding.rule).name, nameOf(finding.severity), finding.before,
-                    finding.after);
+  return brokenRule(finding.info().name, nameOf(finding.severity), finding.before, finding.after);
 }
 
 Identity identityOf(const explain::Explanation& explanation) {

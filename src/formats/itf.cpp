@@ -9,6 +9,7 @@
 #include "engine/ir/evaluate.hpp"
 #include "engine/ir/slice.hpp"
 #include "formats/scenario.hpp"
+#include "results/belief.hpp"
 #include "support/text.hpp"
 
 namespace podproof::check {
@@ -78,6 +79,11 @@ std::string toItf(const Trace& trace) {
                {"config", scenario::toJson(trace.model->config())}}}}},
            {"vars", Json::array()},
            {"states", Json::array()}};
+  if (const Belief* belief = asBelief(*trace.property)) {
+    const cel::Rule& rule = belief->rule;
+    const Json entry{{"name", rule.name}, {"rule", rule.text}, {"message", rule.message}};
+    itf["#meta"]["podproof"]["rules"] = {{"podproofRules", 1}, {"rules", Json::array({entry})}};
+  }
   for (const ir::Variable& variable : system.variables) {
     if (!varying.contains(variable.name)) continue;
     itf["vars"].push_back(variable.name);
@@ -113,10 +119,15 @@ StoredTrace readItf(const std::string& path) {
   if (meta["version"].required().integer(1, INT32_MAX) != formatVersion) {
     meta["version"].fail("needs a newer podproof; this one reads version 1");
   }
-  StoredTrace stored{meta["scenario"].text(), meta["property"].as([](const std::string& name) {
-                       return &model::propertyNamed(name);
-                     }),
+  std::shared_ptr<const Belief> rule;
+  if (const Value rules = meta["rules"]; rules.present())
+    rule = std::make_shared<Belief>(cel::parseRules(rules.place(), rules.source().json()).at(0));
+  const auto named = [&](const std::string& name) -> const model::Property* {
+    return rule ? rule.get() : name == anyRun().name ? &anyRun() : &model::propertyNamed(name);
+  };
+  StoredTrace stored{meta["scenario"].text(), meta["property"].as(named),
                      scenario::readConfig(meta["config"].required())};
+  stored.rule = std::move(rule);
   stored.modelVersion = meta["model"].integer(1, INT32_MAX).value_or(1);
   if (stored.modelVersion > model::modelVersion)
     meta["model"].fail(

@@ -23,6 +23,8 @@ struct StoredTrace {
   /// The version of the model that made it, and for version 1 the reductions that were off.
   int modelVersion = 1;
   reduce::Reductions without;
+  /// Owns `property`, if that is a user's rule. It has no formula yet.
+  std::shared_ptr<const model::Property> rule;
 };
 
 StoredTrace readItf(const std::string& path);

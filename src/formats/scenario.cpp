@@ -302,13 +302,16 @@ Json toJson(const Config& config) {
             {"set", config.cluster.settings()},
             {"pod", toJson(config.pod)}};
   json.update(toJson(config.bounds));
+  if (config.bounds.countLimit) json["countLimit"] = *config.bounds.countLimit;
   // A trace is a run of the model itself, however it was found.
   json["withoutReductions"] = reduce::namesOf(reduce::allReductions());
   return json;
 }
 
 Config readConfig(const Value& value) {
-  return {readCluster(value), readPod(value["pod"].required()), readBounds(value)};
+  Config config{readCluster(value), readPod(value["pod"].required()), readBounds(value)};
+  config.bounds.countLimit = value["countLimit"].integer(3, ir::valueLimit - 1);
+  return config;
 }
 
 }  // namespace podproof::scenario

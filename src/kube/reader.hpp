@@ -8,9 +8,13 @@
 
 #include "kube/event.hpp"
 
+namespace podproof::fields {
+class TapeCursor;
+}
+
 namespace podproof::kube {
 
-class TapeCursor;
+using fields::TapeCursor;
 
 using EventHandler = std::function<void(const Event&)>;
 /// Also gets the whole Pod, which is valid only during the call.

@@ -111,4 +111,19 @@ std::string comparisonText(const compare::Comparison& comparison) {
   return text + "\n" + indented(conclusionLines(comparison), "");
 }
 
+std::string rulesText(const std::vector<check::Run>& runs) {
+  std::string text;
+  for (std::size_t first = 0; first < runs.size(); first += 2) {
+    text += "\nRules for " + printable(runs[first].job.config.pod.describe()) + "\n";
+    for (std::size_t i = 0; i < runs[first].results.size(); ++i) {
+      text += fmt::format("  {}\n", runs[first].results[i].property->name);
+      for (const check::Run& run : {runs[first], runs[first + 1]}) {
+        text += fmt::format("    {}: {} ({})\n", run.job.config.cluster.describe(),
+                            verdictText(run.results[i], run.cutoff), run.results[i].bounds.inShort());
+      }
+    }
+  }
+  return text.empty() ? "" : text + "`check --rules` shows the steps that break a rule.\n";
+}
+
 }  // namespace podproof::report

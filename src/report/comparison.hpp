@@ -14,5 +14,7 @@ std::vector<std::string> causeLines(const compare::Difference& difference);
 std::vector<std::string> conclusionLines(const compare::Comparison& comparison);
 
 std::string comparisonText(const compare::Comparison& comparison);
+/// `runs` has a run on each side, for each pod.
+std::string rulesText(const std::vector<check::Run>& runs);
 
 }  // namespace podproof::report

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "report/pods.hpp"
 #include "formats/itf.hpp"
 #include "formats/scenario.hpp"
 #include "model/names.hpp"
@@ -117,6 +118,7 @@ void addRun(Json& report, const check::Run& run, const TracePaths& paths) {
       if (!paths[i].empty()) json["trace"] = paths[i];
       json["path"] = storyJson(check::tell(*result.trace->model, result.trace->path));
     }
+    addBreach(json, result);
     if (result.diagnosis) json["diagnosis"] = diagnosisJson(*result.diagnosis);
     report["results"].push_back(std::move(json));
   }
@@ -133,7 +135,7 @@ void addRun(Json& report, const check::Run& run, const TracePaths& paths) {
   report["runs"].push_back(std::move(json));
 }
 
-void print(const compare::Comparison& comparison) {
+void print(const compare::Comparison& comparison, const std::vector<check::Run>& rules) {
   Json report{{"version", 1},
               {"a", clusterJson(comparison.sides[0])},
               {"b", clusterJson(comparison.sides[1])},
@@ -152,6 +154,14 @@ void print(const compare::Comparison& comparison) {
   for (const compare::Difference& difference : comparison.differences)
     report["differences"].push_back(differenceJson(difference));
   if (comparison.cutoff != ir::Cutoff::none) report["stoppedBy"] = nameOf(comparison.cutoff);
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    Json part;
+    addRun(part, rules[i], TracePaths(rules[i].results.size()));
+    for (Json& result : part["results"]) {
+      result["side"] = i % 2 == 0 ? "a" : "b";
+      report["rules"].push_back(std::move(result));
+    }
+  }
   print(report);
 }
 

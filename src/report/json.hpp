@@ -14,7 +14,8 @@ using Json = nlohmann::ordered_json;
 /// The fields that every report starts with.
 Json header(const model::Cluster& cluster);
 void print(const Json& report);
-void print(const compare::Comparison& comparison);
+/// `rules` has a run on each side, for each pod.
+void print(const compare::Comparison& comparison, const std::vector<check::Run>& rules);
 void print(const sweep::Matrix& matrix);
 
 Json storyJson(const check::Story& story);

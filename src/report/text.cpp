@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "report/pods.hpp"
 #include "model/names.hpp"
 #include "model/releases/neighbours.hpp"
 
@@ -171,6 +172,9 @@ std::string verdictText(const check::Result& result, ir::Cutoff cutoff) {
            (result.shortest ? "" : ", or fewer");
   if (result.verdict == Verdict::holds) return verdict;
   if (result.verdict == Verdict::violated) return verdict + ": never reached";
+  if (!result.lacks.empty())
+    return verdict + ": the model lacks " + printable(join(result.lacks, "; ")) +
+           "; `audit` can judge it";
   std::vector<std::string> parts;
   if (result.verdict == Verdict::inconclusive) {
     const bool unsupported = result.property->recurs != nullptr &&
@@ -189,7 +193,7 @@ std::string traceText(const check::Result& result) {
   std::string text =
       fmt::format("{} ({}): {}\n  with {}\n", property.name, nameOf(property.standing),
                   property.meaning, result.bounds.describe()) +
-      storyText(check::tell(*result.trace->model, result.trace->path));
+      storyText(check::tell(*result.trace->model, result.trace->path)) + breachText(result);
   for (const std::string& line : diagnosisLines(result)) text += "  " + line + "\n";
   return text;
 }

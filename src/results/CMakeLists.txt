@@ -1,1 +1,1 @@
-podproof_room(results USES bridge ir kube model support)
+podproof_room(results USES bridge cel ir kube model support)

@@ -43,11 +43,15 @@ struct Finding {
   bool repeat = false;
   /// The baseline has it.
   bool known = false;
+  /// Set, in place of `rule`, for one of the user's own.
+  const RuleInfo* own = nullptr;
+
+  const RuleInfo& info() const { return own != nullptr ? *own : infoOf(rule); }
 };
 
 /// A rule that the input could not fully feed.
 struct Skipped {
-  Rule rule;
+  const RuleInfo* rule;
   std::string reason;
   /// It ran, on less evidence.
   bool partly = false;

@@ -27,6 +27,17 @@ struct Trace {
   const model::Property* property = nullptr;
   std::shared_ptr<const model::Model> model;
   ir::Path path;
+  /// Owns `property`, if that is a user's rule.
+  std::shared_ptr<const model::Property> rule;
+};
+
+/// What a watcher sees of a trace.
+struct Stream {
+  /// Each version, as a line of JSON.
+  std::vector<std::string> pods;
+  bool endsInDeletion = false;
+  /// Why the trace's rule has no value for the last.
+  std::string error;
 };
 
 /// Two steps of a trace, by their index. With the second before the first, it breaks nothing.
@@ -64,6 +75,9 @@ struct Result {
   reduce::Reductions reductions;
   /// No shorter run than the trace does the same.
   bool shortest = false;
+  /// For a user's rule: what it reads and the model lacks, or the Pods that end in its violation.
+  std::vector<std::string> lacks;
+  Stream stream;
 };
 
 struct Run {

@@ -26,13 +26,13 @@ Observed observe(const ir::System& system, const ir::Limits& limits) {
   Observed observed;
   observed.cutoff = space.exhaust();
   observed.states = space.store().size();
-  if (observed.cutoff != ir::Cutoff::none) return observed;
+  if (observed.cutoff != ir::Cutoff::none && observed.cutoff != ir::Cutoff::states) return observed;
 
   StateStore rows(layout.words(), space.limits().memory);
   StateStore::Inserter inserter(rows);
   std::mutex mutex;
   bool full = false;
-  observed.cutoff = space.sweep(Kernel(system, rules, layout), space.blocks(),
+  const ir::Cutoff swept = space.sweep(Kernel(system, rules, layout), space.blocks(),
                                 [&](unsigned, const Block&, Batch& batch) {
                                   batch.expand();
                                   if (batch.rows() == 0) return;
@@ -40,6 +40,7 @@ Observed observe(const ir::System& system, const ir::Limits& limits) {
                                   full = full || !rows.makeRoomFor(batch.rows() + batchSize);
                                   if (!full) inserter.insert(batch.row(0), batch.rows());
                                 });
+  if (swept != ir::Cutoff::none) observed.cutoff = swept;
   if (full) observed.cutoff = ir::Cutoff::memory;
   for (StateId id = 0; id < rows.size(); ++id) observed.rows.push_back(layout.unpack(rows[id]));
   std::ranges::sort(observed.rows);

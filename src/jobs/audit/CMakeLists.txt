@@ -1,1 +1,1 @@
-podproof_room(audit USES bridge kube model results support)
+podproof_room(audit USES bridge cel kube model results support)

@@ -3,6 +3,7 @@
 #include <list>
 #include <unordered_map>
 
+#include "jobs/audit/own_rules.hpp"
 #include "jobs/audit/step.hpp"
 #include "jobs/audit/stuck_ready.hpp"
 
@@ -21,10 +22,13 @@ bool seemsRemoved(const kube::Event& event) {
 }  // namespace
 
 struct Auditor::State {
+  explicit State(Options given) : options(std::move(given)), ownRules(options.ownRules) {}
+
   struct Entry {
     std::string key;
     PodMemory memory;
     bool removed = false;
+    std::unique_ptr<OwnMemory> own;
   };
   /// The pod that has been silent longest comes first.
   using Queue = std::list<Entry>;
@@ -49,6 +53,7 @@ struct Auditor::State {
   }
 
   Options options;
+  OwnRules ownRules;
   Queue live;
   /// Kept for a while, because their versions can come again.
   Queue removed;
@@ -61,13 +66,11 @@ struct Auditor::State {
   bool sawWriteTimes = false;
 };
 
-Auditor::Auditor(Options options) : state_(std::make_unique<State>()) {
-  state_->options = std::move(options);
-}
+Auditor::Auditor(Options options) : state_(std::make_unique<State>(std::move(options))) {}
 
 Auditor::~Auditor() = default;
 
-std::vector<Finding> Auditor::observe(const kube::Event& event) {
+std::vector<Finding> Auditor::observe(const kube::Event& event, const kube::TapeCursor* object) {
   State& state = *state_;
   const auto entry = state.entryFor(event);
   PodMemory& memory = entry->memory;
@@ -77,7 +80,10 @@ std::vector<Finding> Auditor::observe(const kube::Event& event) {
     return {};
   }
   // Without UIDs, a pod that is made again under its name must not inherit the old one's past.
-  if (event.uid.empty() && entry->removed && !event.deletionTimestamp) memory = {};
+  if (event.uid.empty() && entry->removed && !event.deletionTimestamp) {
+    memory = {};
+    entry->own.reset();
+  }
   state.podsSeen += memory.seen ? 0 : 1;
   state.sawHistory |= memory.seen;
   state.sawWriteTimes |= event.writtenAt != 0;
@@ -89,11 +95,13 @@ std::vector<Finding> Auditor::observe(const kube::Event& event) {
     check(step);
   }
   state.stuckReady.observe(entry->key, step);
-  memory = std::move(step.after);
-  state.requeue(entry, seemsRemoved(event));
-
   std::erase_if(step.findings,
                 [&](const Finding& finding) { return state.options.ignored.has(finding.rule); });
+  const bool isRelisted = version != 0 && version == memory.version;
+  if (object != nullptr && !state.options.ownRules.empty() && !isRelisted)
+    state.ownRules.check(step, *object, entry->own);
+  memory = std::move(step.after);
+  state.requeue(entry, seemsRemoved(event));
   return std::move(step.findings);
 }
 
@@ -101,22 +109,30 @@ std::uint64_t Auditor::podsSeen() const { return state_->podsSeen; }
 std::size_t Auditor::podsRemembered() const { return state_->index.size(); }
 std::uint64_t Auditor::staleEvents() const { return state_->staleEvents; }
 
-std::vector<Skipped> Auditor::skipped() const {
-  std::vector<Skipped> rules;
+std::vector<const RuleInfo*> Auditor::rules() const {
+  std::vector<const RuleInfo*> active;
   for (const RuleInfo& rule : ruleTable()) {
-    if (state_->options.ignored.has(rule.id)) continue;
-    const bool comparesVersions = rule.needs == Needs::history || rule.id == Rule::readyConverges;
+    if (!state_->options.ignored.has(rule.id)) active.push_back(&rule);
+  }
+  for (const RuleInfo& rule : state_->ownRules.table()) active.push_back(&rule);
+  return active;
+}
+
+std::vector<Skipped> Auditor::skipped() const {
+  std::vector<Skipped> starved;
+  for (const RuleInfo* rule : rules()) {
+    const bool comparesVersions = rule->needs == Needs::history || rule->id == Rule::readyConverges;
     if (comparesVersions && !state_->sawHistory) {
-      rules.push_back(
-          {rule.id, "each pod appears only once; a watch (kubectl get -w) shows changes"});
-    } else if (rule.needs == Needs::clock && !state_->sawWriteTimes) {
-      rules.push_back({rule.id,
-                       "without managedFields (kubectl get --show-managed-fields) only the "
-                       "times within a status could be used",
-                       true});
+      starved.push_back(
+          {rule, "each pod appears only once; a watch (kubectl get -w) shows changes"});
+    } else if (rule->needs == Needs::clock && !state_->sawWriteTimes) {
+      starved.push_back({rule,
+                         "without managedFields (kubectl get --show-managed-fields) only the "
+                         "times within a status could be used",
+                         true});
     }
   }
-  return rules;
+  return starved;
 }
 
 }  // namespace podproof::audit

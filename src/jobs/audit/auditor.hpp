@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "kube/event.hpp"
+#include "kube/cel/rules.hpp"
+#include "kube/reader.hpp"
 #include "model/releases/cluster.hpp"
 #include "results/audit.hpp"
 
@@ -16,6 +17,7 @@ struct Options {
   /// Empty if the release is not known.
   std::optional<model::Cluster> cluster;
   RuleSet ignored;
+  std::vector<cel::Rule> ownRules;
   /// Beyond these numbers, the pods that have been silent longest are forgotten.
   std::size_t mostLivePods = 200'000;
   std::size_t mostRemovedPods = 10'000;
@@ -28,7 +30,11 @@ class Auditor {
   ~Auditor();
 
   /// What this event shows. An event older than its pod's last is counted and passed over.
-  std::vector<Finding> observe(const kube::Event& event);
+  /// The user's own rules need the whole `object`.
+  std::vector<Finding> observe(const kube::Event& event, const kube::TapeCursor* object = nullptr);
+
+  /// Those that are not ignored.
+  std::vector<const RuleInfo*> rules() const;
 
   std::uint64_t podsSeen() const;
   std::size_t podsRemembered() const;

@@ -220,11 +220,10 @@ bool Step::runsAtMostOnce(const Member& member) const {
          !member.respecified && (member.isEphemeral() || !mayRestartAll_);
 }
 
-Finding Step::draft(Rule rule, const Member* member, Evidence evidence) const {
+Finding Step::findingOf(const Member* member, Evidence evidence) const {
   if (evidence.bug.fix && surelyHas(*evidence.bug.fix)) evidence.bug = {};
-  const Severity severity = evidence.severity.value_or(infoOf(rule).severity);
-  return {.rule = rule,
-          .severity = severity,
+  return {.rule = Rule::count,
+          .severity = Severity::error,
           .uid = now.uid,
           .namespaceName = now.namespaceName,
           .pod = now.name,
@@ -236,8 +235,16 @@ Finding Step::draft(Rule rule, const Member* member, Evidence evidence) const {
           .message = std::move(evidence.message),
           .before = isFirst() ? "" : std::move(evidence.before),
           .after = std::move(evidence.after),
-          .upstream = cite(evidence.bug, cluster_),
-          .repeat = after.reported[static_cast<std::size_t>(severity)].has(rule)};
+          .upstream = cite(evidence.bug, cluster_)};
+}
+
+Finding Step::draft(Rule rule, const Member* member, Evidence evidence) const {
+  const Severity severity = evidence.severity.value_or(infoOf(rule).severity);
+  Finding finding = findingOf(member, std::move(evidence));
+  finding.rule = rule;
+  finding.severity = severity;
+  finding.repeat = after.reported[static_cast<std::size_t>(severity)].has(rule);
+  return finding;
 }
 
 void Step::report(Rule rule, const Member* member, Evidence evidence) {

@@ -124,6 +124,8 @@ class Step {
   void reportState(Rule rule, const Member* member, Evidence evidence);
   /// A finding at this event that is not reported yet.
   Finding draft(Rule rule, const Member* member, Evidence evidence) const;
+  /// The same of severity error, and of no built-in rule.
+  Finding findingOf(const Member* member, Evidence evidence) const;
 
  private:
   void addMembers();

@@ -1,2 +1,2 @@
-podproof_room(check USES bridge export formats ir kube model proofs reduce results search smt
-  support)
+podproof_room(check USES bridge cel export formats ir kube model proofs reduce results search smt
+  support whole)

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "bridge/whole/known_fields.hpp"
 #include "engine/ir/evaluate.hpp"
 #include "engine/search/simulate.hpp"
 #include "engine/smt/bounded.hpp"
+#include "jobs/check/beliefs.hpp"
 #include "jobs/check/decide.hpp"
+#include "jobs/check/stream.hpp"
 
 namespace podproof::check {
 namespace {
@@ -35,13 +38,8 @@ Decisions runEngine(const model::Model& model, const Job& job, Engine engine,
       {job.properties.size(), {used, engine == Engine::z3}}};
 }
 
-}  // namespace
-
-std::size_t defaultDepthOf(Engine engine) {
-  return engine == Engine::z3 ? smt::defaultDepth : ir::Limits().depth;
-}
-
-Run runJob(const Job& job, Engine engine, const ir::Limits& limits) {
+/// Each of the properties has its formula.
+Run runFormulas(const Job& job, Engine engine, const ir::Limits& limits) {
   std::shared_ptr<const model::Model> model;
   Decisions decisions;
   try {
@@ -77,6 +75,61 @@ Run runJob(const Job& job, Engine engine, const ir::Limits& limits) {
       if (!outcome.fired[i]) run.neverFired->push_back(model->steps()[i].name);
     }
   }
+  return run;
+}
+
+Run runBelief(Job job, const Belief& belief, const ir::Limits& limits) {
+  Run run{job, {{&belief, Verdict::inconclusive, job.config.bounds}}};
+  run.results[0].lacks = bridge::lackedFor(belief.rule, job.config);
+  if (!run.results[0].lacks.empty()) return run;
+  try {
+    const ir::Keeping keeping(limits);
+    const Tabulated table = tabulate(belief, model::Model(job.config), job.without, limits);
+    if (table.belief) {
+      job.properties = {table.belief.get()};
+      run = runFormulas(job, Engine::explicitStates, limits);
+    } else {
+      run.cutoff = table.cutoff;
+      run.results[0].reductions = table.used;
+      if (table.cutoff == ir::Cutoff::none) run.results[0].verdict = Verdict::holds;
+    }
+    run.states += table.states;
+    Result& result = run.results[0];
+    result.property = &belief;
+    if (result.trace) {
+      result.trace->rule = table.belief;
+      const ir::Limits none;
+      const ir::Keeping toTheEnd(none);
+      result.stream = streamOf(*result.trace);
+    }
+  } catch (const ir::CutOff& cut) {
+    run.cutoff = cut.cause;
+  }
+  return run;
+}
+
+}  // namespace
+
+std::size_t defaultDepthOf(Engine engine) {
+  return engine == Engine::z3 ? smt::defaultDepth : ir::Limits().depth;
+}
+
+Run runJob(const Job& job, Engine engine, const ir::Limits& limits) {
+  Job own = job;
+  auto left = std::erase_if(own.properties, [](auto* each) { return asBelief(*each) != nullptr; });
+  if (left == 0) return runFormulas(job, engine, limits);
+  Run run{job};
+  if (!own.properties.empty()) run = runFormulas(own, engine, shareOf(limits, 0.5));
+  for (const model::Property* property : job.properties) {
+    if (asBelief(*property) == nullptr) continue;
+    const double share = 1 / static_cast<double>(left--);
+    Run part = runBelief(job, *asBelief(*property), shareOf(limits, share));
+    run.results.push_back(std::move(part.results[0]));
+    run.states += part.states;
+    run.transitions += part.transitions;
+    if (part.cutoff != ir::Cutoff::none) run.cutoff = part.cutoff;
+  }
+  run.job = job;
   return run;
 }
 

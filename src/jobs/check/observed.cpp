@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jobs/check/beliefs.hpp"
 #include "kube/document.hpp"
 #include "support/text.hpp"
 
@@ -55,7 +56,9 @@ std::vector<std::size_t> judgeObserved(const StoredTrace& trace, const std::stri
     version.fail("needs a newer podproof; this one reads version 1");
 
   const model::Model model(trace.config);
-  const model::Property& property = *trace.property;
+  const Belief* belief = asBelief(*trace.property);
+  const auto withFormula = belief != nullptr ? tabulateRun(*belief, model, {}) : nullptr;
+  const model::Property& property = withFormula ? *withFormula : *trace.property;
   const bool witness = property.standing == model::Standing::witness;
   const auto inState = property.always != nullptr ? property.always : property.recurs;
   std::vector<std::size_t> found;

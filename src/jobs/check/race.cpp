@@ -58,7 +58,8 @@ class Reordering {
 }  // namespace
 
 std::optional<Race> raceIn(const Trace& trace, const ir::Limits& limits) {
-  if (trace.property->recurs != nullptr) return {};
+  // The formula of a user's rule may lack the changes that another order makes.
+  if (trace.property->recurs != nullptr || trace.rule) return {};
   const auto step = [&](std::size_t i) -> const model::Step& {
     return trace.model->steps()[trace.path.actions[i]];
   };

@@ -6,6 +6,7 @@
 
 #include "engine/ir/evaluate.hpp"
 #include "engine/ir/slice.hpp"
+#include "jobs/check/beliefs.hpp"
 #include "jobs/check/follower.hpp"
 #include "jobs/check/migration.hpp"
 #include "support/error.hpp"
@@ -65,9 +66,14 @@ Replay replayAsStored(const StoredTrace& stored, const std::optional<model::Clus
                   : cluster    ? followed(inTodaysSteps(stored), cluster)
                                : migrated(stored);
   if (cluster && !hasOldSteps) requireKnownSteps(stored, *result.trace.model);
+  Trace& trace = result.trace;
+  if (const Belief* belief = asBelief(*stored.property)) {
+    trace.rule = tabulateRun(*belief, *trace.model, trace.path);
+    trace.property = trace.rule.get();
+  }
   if (!result.divergence.empty()) return result;
   // Steps that change only what the property cannot see do not count against fairness.
-  const ir::System sliced = ir::slice(result.trace.model->withGoals({stored.property}));
+  const ir::System sliced = ir::slice(trace.model->withGoals({trace.property}));
   result.reachesGoal = ir::reaches(sliced, result.trace.path, sliced.goals[0]);
   return result;
 }

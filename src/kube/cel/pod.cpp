@@ -5,13 +5,16 @@
 #include <cstdlib>
 
 #include "kube/cel/schema.hpp"
-#include "kube/field.hpp"
+#include "support/error.hpp"
+#include "support/fields/field.hpp"
+#include "support/tape/cursor.hpp"
+#include "support/text.hpp"
 
 namespace podproof::cel {
 namespace {
 
 using Json = fields::Kind;
-using kube::TapeCursor;
+using fields::TapeCursor;
 
 class Loader {
  public:

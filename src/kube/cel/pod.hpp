@@ -3,7 +3,7 @@
 #include "kube/cel/rules.hpp"
 #include "kube/cel/type.hpp"
 
-namespace podproof::kube {
+namespace podproof::fields {
 class TapeCursor;
 }
 
@@ -26,7 +26,7 @@ class Projection {
 
   explicit Projection(const std::vector<Rule>& rules);
 
-  Pod of(const kube::TapeCursor& object) const;
+  Pod of(const fields::TapeCursor& object) const;
 
  private:
   Part top_;

@@ -51,14 +51,15 @@ json asJson(const Setting& value, std::int64_t& room, int depth = 0) {
 std::string describeCluster(const Setting& cluster) {
   json described;
   for (const char* key : {"server", "tls-server-name", "proxy-url"}) {
-    status::putText(described, key, textOf(cluster[key]));
+    if (const std::string text = textOf(cluster[key]); !text.empty()) described[key] = text;
   }
   const Pem authority = readPem(cluster, "certificate-authority", "CERTIFICATE");
   const std::string pem =
       authority.file.empty() ? authority.data : contentOf(cluster["certificate-authority"]);
-  status::putText(
-      described, "certificate-authority-data",
-      YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(pem.data()), pem.size()));
+  if (!pem.empty()) {
+    described["certificate-authority-data"] =
+        YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(pem.data()), pem.size());
+  }
   if (cluster["disable-compression"].flag()) described["disable-compression"] = true;
   for (const Setting& item : cluster["extensions"].items()) {
     if (textOf(item["name"]) != "client.authentication.k8s.io/exec") continue;

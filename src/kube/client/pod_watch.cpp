@@ -3,7 +3,7 @@
 #include <set>
 
 #include "kube/client/watch.hpp"
-#include "status/json.hpp"
+#include "status/json_reader.hpp"
 
 namespace podproof::client {
 namespace {

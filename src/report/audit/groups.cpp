@@ -7,8 +7,8 @@
 namespace podproof::audit {
 
 void Groups::add(const Finding& finding) {
-  const std::pair key(-static_cast<int>(finding.severity), finding.rule);
-  Group& group = groups_.try_emplace(key, Group{finding.rule, finding.severity}).first->second;
+  const Key key(-static_cast<int>(finding.severity), finding.rule, finding.own);
+  Group& group = groups_.try_emplace(key, Group{&finding.info(), finding.severity}).first->second;
   ++group.count;
   if (group.examples.size() < examples_ && !finding.repeat) {
     group.examples.push_back(finding);

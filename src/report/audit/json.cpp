@@ -19,7 +19,7 @@ Json toJson(const Finding& finding) {
   const auto optionally = [](Json& object, const char* key, const std::string& value) {
     if (!value.empty()) object[key] = value;
   };
-  json["rule"] = infoOf(finding.rule).name;
+  json["rule"] = finding.info().name;
   json["severity"] = nameOf(finding.severity);
   json["uid"] = finding.uid;
   json["event"] = finding.event;
@@ -60,8 +60,7 @@ class JsonReport final : public Report {
     totals["release"] = outcome.release.empty() ? Json() : Json(outcome.release);
     totals["skipped"] = Json::array();
     for (const auto& [rule, reason, partly] : outcome.skipped) {
-      totals["skipped"].push_back(
-          {{"rule", infoOf(rule).name}, {"partly", partly}, {"reason", reason}});
+      totals["skipped"].push_back({{"rule", rule->name}, {"partly", partly}, {"reason", reason}});
     }
     totals["notices"] = outcome.notices;
     if (outcome.changes) report::addChanges(totals, *outcome.changes);

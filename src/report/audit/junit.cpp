@@ -21,8 +21,8 @@ std::string describe(const Group& group) {
 
 class JunitReport final : public Report {
  public:
-  JunitReport(std::ostream& out, RuleSet ignored, std::optional<Severity> failOn)
-      : out_(out), ignored_(ignored), failOn_(failOn) {}
+  JunitReport(std::ostream& out, std::vector<const RuleInfo*> rules, std::optional<Severity> failOn)
+      : out_(out), rules_(std::move(rules)), failOn_(failOn) {}
 
   void add(const Finding& finding) override {
     if (!finding.known) groups_.add(finding);
@@ -30,9 +30,8 @@ class JunitReport final : public Report {
 
   void finish(const Outcome& outcome) override {
     std::vector<JunitCase> cases;
-    for (const RuleInfo& rule : ruleTable()) {
-      if (!ignored_.has(rule.id)) cases.push_back(caseOf(rule, outcome.skipped));
-    }
+    cases.reserve(rules_.size() + 1);
+    for (const RuleInfo* rule : rules_) cases.push_back(caseOf(*rule, outcome.skipped));
     if (!outcome.error.empty())
       cases.push_back({"audit", "input", JunitCase::Status::error, outcome.error});
     out_ << toJunit("podproof audit", cases);
@@ -42,10 +41,10 @@ class JunitReport final : public Report {
   JunitCase caseOf(const RuleInfo& rule, const std::vector<Skipped>& skipped) const {
     JunitCase test{"audit", std::string(rule.name)};
     for (const auto& [key, group] : groups_.all()) {
-      if (group.rule == rule.id)
+      if (group.rule == &rule)
         (failOn_ && group.severity >= *failOn_ ? test.details : test.output) += describe(group);
     }
-    const auto skip = std::ranges::find(skipped, rule.id, &Skipped::rule);
+    const auto skip = std::ranges::find(skipped, &rule, &Skipped::rule);
     if (!test.details.empty()) {
       test.status = JunitCase::Status::failed;
       test.message = rule.statement;
@@ -57,16 +56,16 @@ class JunitReport final : public Report {
   }
 
   std::ostream& out_;
-  RuleSet ignored_;
+  std::vector<const RuleInfo*> rules_;
   std::optional<Severity> failOn_;
   Groups groups_{examplesOfCase};
 };
 
 }  // namespace
 
-std::unique_ptr<Report> junitReport(std::ostream& out, RuleSet ignored,
+std::unique_ptr<Report> junitReport(std::ostream& out, std::vector<const RuleInfo*> rules,
                                     std::optional<Severity> failOn) {
-  return std::make_unique<JunitReport>(out, ignored, failOn);
+  return std::make_unique<JunitReport>(out, std::move(rules), failOn);
 }
 
 }  // namespace podproof::audit

@@ -32,8 +32,8 @@ enum class TextStyle : std::uint8_t {
 
 std::unique_ptr<Report> textReport(std::ostream& out, TextStyle style);
 std::unique_ptr<Report> jsonReport(std::ostream& out);
-/// A test case for each rule that is not ignored. It fails if a finding is as grave as `failOn`.
-std::unique_ptr<Report> junitReport(std::ostream& out, RuleSet ignored,
+/// A test case for each of the rules. It fails if a finding is as grave as `failOn`.
+std::unique_ptr<Report> junitReport(std::ostream& out, std::vector<const RuleInfo*> rules,
                                     std::optional<Severity> failOn);
 
 }  // namespace podproof::audit

@@ -21,7 +21,7 @@ class TextReport final : public Report {
     if (finding.known) return;
     groups_.add(finding);
     if (style_ == TextStyle::grouped || (style_ == TextStyle::live && finding.repeat)) return;
-    out_ << nameOf(finding.severity) << ' ' << infoOf(finding.rule).name << ": ";
+    out_ << nameOf(finding.severity) << ' ' << finding.info().name << ": ";
     for (const std::string& line : linesOf(finding)) out_ << line << '\n';
   }
 
@@ -35,7 +35,7 @@ class TextReport final : public Report {
 
  private:
   void print(const Group& group) {
-    const RuleInfo& rule = infoOf(group.rule);
+    const RuleInfo& rule = *group.rule;
     out_ << fmt::format("{} {} ({}): {}\n", nameOf(group.severity), rule.name,
                         counted(group.count, "finding"), rule.statement);
     if (group.examples.empty()) return;
@@ -51,7 +51,7 @@ class TextReport final : public Report {
   void printSkipped(const std::vector<Skipped>& skipped) {
     std::map<std::pair<bool, std::string>, std::vector<std::string>> byCause;
     for (const auto& [rule, reason, partly] : skipped) {
-      byCause[{partly, reason}].emplace_back(infoOf(rule).name);
+      byCause[{partly, reason}].emplace_back(rule->name);
     }
     for (const auto& [cause, rules] : byCause) {
       out_ << fmt::format("{}skipped: {}\n  {}\n", cause.first ? "partly " : "", join(rules, ", "),

@@ -67,7 +67,7 @@ void shorten(std::vector<Entry>& entries) {
 Markup findingBox(const audit::Finding& finding) {
   const std::string severity(nameOf(finding.severity));
   return element("div", {{"class", "finding " + severity}},
-                 element("strong", fmt::format("{} {}", severity, infoOf(finding.rule).name)) +
+                 element("strong", fmt::format("{} {}", severity, finding.info().name)) +
                      lines(audit::linesOf(finding)));
 }
 
@@ -148,8 +148,7 @@ std::string Timelines::page(const audit::Outcome& outcome) const {
   if (!outcome.error.empty()) notes.push_back(outcome.error);
   notes.insert(notes.end(), outcome.notices.begin(), outcome.notices.end());
   for (const auto& [rule, reason, partly] : outcome.skipped)
-    notes.push_back(
-        fmt::format("{}skipped {}: {}", partly ? "partly " : "", infoOf(rule).name, reason));
+    notes.push_back(fmt::format("{}skipped {}: {}", partly ? "partly " : "", rule->name, reason));
   const std::uint64_t findings = outcome.findings[0] + outcome.findings[1] + outcome.findings[2];
   if (shown.size() < outcome.pods || findingsKept_ < findings) {
     notes.push_back(

@@ -1,0 +1,5 @@
+if(PODPROOF_CLIENT)
+  podproof_room(node USES bridge client ir kube model node_api results support)
+else()
+  add_library(podproof_node INTERFACE)
+endif()

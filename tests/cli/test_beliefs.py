@@ -1,0 +1,161 @@
+import json
+import re
+
+from harness import POD, ROOT, Case
+
+QUICK = "--kubelet 1.37.2 --restarts 0 --max-faults 1 --no-diagnosis"
+ENTRIES = "self.status.?containerStatuses.orValue([])"
+ENDED = "self.status.phase in ['Succeeded', 'Failed']"
+REPORTED = {
+    "k8s-90636": (
+        "oldSelf.status.phase != 'Failed' || self.status.phase != 'Succeeded'",
+        "--kubelet 1.14 --faults delete",
+    ),
+    "k8s-125410": (
+        "oldSelf.status.phase != 'Succeeded' || self.status.phase == 'Succeeded'",
+        "--kubelet 1.28 --faults node-deleted",
+    ),
+    "airflow-68328": (
+        f"!({ENDED}) || {ENTRIES}.exists(c, has(c.state.terminated))",
+        "--faults rejection",
+    ),
+    "spark-863": (f"!({ENDED}) || size({ENTRIES}) > 0", "--faults node-deleted"),
+    "tekton-8170": (
+        f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) == 0) ||"
+        f" {ENTRIES}.all(c, !has(c.state.running))",
+        "--faults none",
+    ),
+}
+
+
+class Rules(Case):
+    def rules(self, **rules):
+        listed = [{"name": name, "rule": rule} for name, rule in rules.items()]
+        return self.write("rules.json", json.dumps({"podproofRules": 1, "rules": listed}))
+
+    def check(self, rule, options="--faults none", pod=POD):
+        words = f"check {self.write('pod.yaml', pod)} --rules {self.rules(mine=rule)} --out traces"
+        words += " --no-diagnosis " + options + " --kubelet 1.37.2" * ("--kubelet" not in options)
+        words += "".join(f" {o} 1" for o in ("--restarts", "--max-faults") if o not in options)
+        (result,) = self.report((0, 1, 3), words)["results"]
+        return result
+
+    def assert_audit_agrees(self, result):
+        """The trace's stream ends in the Pod that check showed, and breaks the rule only there."""
+        stream = self.call(0, "replay --stream", result["trace"]).stdout
+        events = [json.loads(line) for line in stream.splitlines()]
+        self.assertEqual(events[-1]["object"], result["self"])
+        findings = self.report(1, "audit - --rules rules.json", stdin=stream)["findings"]
+        self.assertEqual([f["event"] for f in findings if f["rule"] == "mine"], [len(events)])
+        self.assertTrue(self.report(1, "replay", result["trace"])["reproduced"])
+
+    def test_the_beliefs_of_public_reports_can_fail(self):
+        for name, (rule, options) in REPORTED.items():
+            with self.subTest(name):
+                pod = POD + "    - {name: next, image: example/next}\n" * name.startswith("tekton")
+                self.assert_audit_agrees(self.check(rule, options, pod))
+
+    def test_a_true_rule_holds(self):
+        result = self.check(f"{ENTRIES}.all(c, c.restartCount == 0)")
+        self.assertEqual((result["verdict"], result["standing"]), ("holds", "rule"))
+
+    def test_one_value_of_the_model_stands_for_many(self):
+        for rule, faults in (
+            (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) != 77)", "none"),
+            (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) < 200)", "none"),
+            (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) % 50 != 49)", "none"),
+            (f"{ENTRIES}.all(c, c.state.?waiting.reason.orValue('') != 'InvalidImageName')", "failed-start"),
+            ("self.status.?reason.orValue('') != 'OutOfnvidia.com/gpu'", "rejection"),
+            ("has(self.status.conditions)", "none"),
+        ):
+            with self.subTest(rule):
+                self.assert_audit_agrees(self.check(rule, f"--faults {faults}"))
+
+    def test_a_run_keeps_its_exit_code(self):
+        rule = f"""!has(oldSelf.status.containerStatuses) || {ENTRIES}.all(c,
+            oldSelf.status.containerStatuses.all(o, !has(o.state.terminated) ||
+              c.state.terminated.exitCode == o.state.terminated.exitCode))"""
+        self.assertEqual(self.check(rule)["verdict"], "holds")
+
+    def test_a_change_of_something_else_counts(self):
+        rule = "oldSelf.status.phase != 'Failed' || self.status.phase != oldSelf.status.phase"
+        result = self.check(rule)
+        self.assertEqual(result["oldSelf"]["status"], result["self"]["status"])
+        self.assert_audit_agrees(result)
+
+    def test_what_the_model_lacks_is_never_said_to_hold(self):
+        for rule, lacked in (
+            ("!has(self.status.podIP) || self.status.podIP != ''", "status.podIP"),
+            ("!has(self.status.message)", "status.message"),
+            ("self.status == oldSelf.status || true", "status"),
+            ("!has(self.status.startTime) || self.status.startTime == oldSelf.status.startTime", "a clock"),
+            ("self.spec.containers.all(c, c.image != '')", "spec.containers.image"),
+        ):
+            with self.subTest(rule):
+                result = self.check(rule)
+                self.assertEqual(result["verdict"], "inconclusive")
+                self.assertIn(lacked, " ".join(result["lacks"]))
+
+    def test_an_error_breaks_a_rule(self):
+        self.write("pod.yaml", POD)
+        rules = self.rules(mine="self.status.containerStatuses[0].restartCount == 0")
+        text = self.call(1, f"check pod.yaml --rules {rules} {QUICK}").stdout
+        self.assertIn("violated in 0 steps", text)
+        self.assertIn("no such key", text)
+
+    def test_rules_beside_properties(self):
+        self.write("pod.yaml", POD)
+        words = f"check pod.yaml --rules {self.rules(a='true', b='false')} {QUICK} --faults none"
+        results = self.report(0, f"{words} --property a,phase-never-unknown")["results"]
+        self.assertEqual([each["property"] for each in results], ["phase-never-unknown", "a"])
+        self.refused(f"{words} --engine z3", "--rules")
+        self.rules(**{"phase-never-unknown": "true"})
+        self.refused(words, "built-in")
+
+    def test_compare_judges_both_sides(self):
+        rules = self.rules(mine="oldSelf.status.phase != 'Failed' || self.status.phase == 'Failed'")
+        words = f"compare 1.37 reference --scenario evicted-then-succeeded --rules {rules} --limit 1"
+        judged = [(each["side"], each["verdict"]) for each in self.report(1, words)["rules"]]
+        self.assertEqual(judged, [("a", "violated"), ("b", "holds")])
+
+
+class SlowBeliefs(Case):
+    def test_each_false_belief_has_a_true_form(self):
+        words = f"check {self.write('pod.yaml', POD)} {QUICK} --time 600 --rules"
+        results = self.report(1, words, ROOT / "examples/beliefs.yaml")["results"]
+        verdicts = {each["property"]: each["verdict"] for each in results}
+        false = {name for name in verdicts if name + "-safely" in verdicts}
+        self.assertEqual(len(false), 5)
+        self.assertEqual(verdicts, {n: "violated" if n in false else "holds" for n in verdicts})
+
+
+class Streams(Case):
+    def test_audit_and_explain_read_a_trace_back(self):
+        for scenario, kubelet in (
+            ("evicted-then-succeeded", "1.37.2"),
+            ("pending-on-reboot", "1.34.3"),
+            ("false-success", "1.17.2"),
+            ("k8s-124176", "1.37.2"),
+            ("restarting-for-good", "1.37.2"),
+        ):
+            with self.subTest(scenario):
+                words = f"check --scenario {scenario} --kubelet {kubelet} --no-diagnosis --out traces"
+                trace = next(r["trace"] for r in self.report(1, words)["results"] if "trace" in r)
+                stream = self.call(0, "replay --stream", trace).stdout
+                self.assertTrue(re.match('{"type":"ADDED","object":{"apiVersion":"v1"', stream))
+                self.assertTrue(self.report((0, 1), "audit -", stdin=stream)["findings"])
+                self.report(0, f"explain - --kubelet {kubelet}", stdin=stream)
+
+    def test_a_stream_is_no_report(self):
+        self.refused("replay --stream --json", "--stream", more=[self.trace("false-success", "1.17.2")])
+
+
+class Node(Case):
+    def test_bad_input_is_refused_before_it_connects(self):
+        node = "node --kubeconfig missing.yaml"
+        self.refused(node, "missing.yaml")
+        self.refused(f"{node} --name A_b", "--name")
+        self.refused(f"{node} --bind some", "asking")
+        self.refused(f"{node} --faults resize", "resize")
+        self.refused(f"{node} --kubelet 3", "--kubelet")
+        self.refused(f"{node} --trace {self.write('pod.yaml', POD)}", "not a podproof trace")

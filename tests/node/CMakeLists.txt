@@ -1,0 +1,3 @@
+if(PODPROOF_CLIENT)
+  podproof_tests(node USES node status)
+endif()
