@@ -15,6 +15,13 @@ namespace {
 using model::Exit;
 using Topic = Question::Topic;
 
+template <class Item>
+const Item* findIn(const std::vector<Item>& items, const std::string& key,
+                   std::string Item::*field) {
+  const auto found = std::ranges::find(items, key, field);
+  return found == items.end() ? nullptr : &*found;
+}
+
 class Succession {
  public:
   Succession(const model::Config& m, const model::Api& api, const Identity& pod,
@@ -76,7 +83,7 @@ class Succession {
       std::erase_if(conditions, [](const Condition& each) { return each.type == gateType; });
 
     for (Condition& condition : conditions) {
-      const Condition* before = previous_.condition(condition.type);
+      const Condition* before = findIn(previous_.conditions, condition.type, &Condition::type);
       const bool stays = before != nullptr && before->status == condition.status;
       condition.lastTransitionTime = stays ? before->lastTransitionTime : now_;
       // The node controller gives no reason.
@@ -149,10 +156,17 @@ class Succession {
     return reasons;
   }
 
+  std::vector<ContainerStatus> PodStatus::*listOf(std::size_t i) const {
+    return m_.initializes(i)                ? &PodStatus::initContainerStatuses
+           : m_.role(i) == model::Role::app ? &PodStatus::containerStatuses
+                                            : &PodStatus::ephemeralContainerStatuses;
+  }
+
   void addEntry(PodStatus& real, std::size_t i) {
     const model::ContainerStatus& shown = api_.status.containers[i];
     if (shown.state.value() == model::Shown::absent) return;
-    const ContainerStatus* earlier = previous_.container(pod_.names[i]);
+    const ContainerStatus* earlier =
+        findIn(previous_.*listOf(i), pod_.names[i], &ContainerStatus::name);
     const ContainerStatus was = earlier != nullptr ? *earlier : ContainerStatus();
     ContainerStatus entry = writeEntry(shown, i, {m_});
     entry.name = pod_.names[i];
@@ -174,10 +188,7 @@ class Succession {
 
     real.hostIP = pod_.hostIP;
     if (!entry.containerID.empty() || !previous_.podIP.empty()) real.podIP = pod_.podIP;
-    (m_.initializes(i)                ? real.initContainerStatuses
-     : m_.role(i) == model::Role::app ? real.containerStatuses
-                                      : real.ephemeralContainerStatuses)
-        .push_back(std::move(entry));
+    (real.*listOf(i)).push_back(std::move(entry));
   }
 
   const model::Config& m_;

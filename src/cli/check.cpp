@@ -60,8 +60,9 @@ class Checker {
       throw InputError("--rules: needs a search of all states, with no --engine or --depth");
     targets_ = targetsFrom(beliefs_.otherArguments(), notes_);
     if (targets_.empty()) {
-      targets_ = scenarioTargets(beliefs_.otherArguments(),
-                                 beliefs_.empty() ? bugScenarios() : std::vector<std::string>{"lifecycle"});
+      targets_ = scenarioTargets(
+          beliefs_.otherArguments(),
+          beliefs_.empty() ? bugScenarios() : std::vector<std::string>{"lifecycle"});
     }
     for (Target& target : targets_) beliefs_.addTo(target);
 

@@ -46,8 +46,9 @@ std::set<model::Fault> nodeFaultsFrom(const Arguments& arguments) {
 check::Trace traceToPlay(const Arguments& arguments) {
   if (arguments.has("--faults")) throw InputError("--trace and --faults cannot be used together");
   const check::StoredTrace stored = check::readItf(arguments.text("--trace"));
-  const check::Replay replayed = arguments.has("--kubelet") ? check::replay(stored, arguments.cluster())
-                                                            : check::replay(stored);
+  const check::Replay replayed = arguments.has("--kubelet")
+                                     ? check::replay(stored, arguments.cluster())
+                                     : check::replay(stored);
   if (!replayed.divergence.empty()) throw InputError(printable(replayed.divergence));
   return replayed.trace;
 }
@@ -60,7 +61,9 @@ model::Cluster clusterAt(const Arguments& arguments, const std::string& server) 
 
 Exit nodeCommand(const Arguments& arguments) {
   node::Options options{.name = nodeNameFrom(arguments), .faults = nodeFaultsFrom(arguments)};
-  options.log = [](const std::string& line) { fmt::print(stderr, "podproof: {}\n", printable(line)); };
+  options.log = [](const std::string& line) {
+    fmt::print(stderr, "podproof: {}\n", printable(line));
+  };
   options.access = {.kubeconfig = arguments.text("--kubeconfig"),
                     .context = arguments.text("--context"),
                     .log = options.log,
@@ -70,7 +73,8 @@ Exit nodeCommand(const Arguments& arguments) {
   });
   options.faultsOfAPod = arguments.integer("--max-faults", 0, 100).value_or(1);
   options.seed = arguments.integer("--seed", 0, INT_MAX).value_or(1);
-  options.pause = std::chrono::duration<double>(arguments.number("--pause", 0, 3600).value_or(usualPause));
+  options.pause =
+      std::chrono::duration<double>(arguments.number("--pause", 0, 3600).value_or(usualPause));
   if (arguments.has("--kubelet")) arguments.cluster();
   if (arguments.has("--trace")) options.trace = traceToPlay(arguments);
   options.cluster = [&](const std::string& server) {
@@ -83,7 +87,8 @@ Exit nodeCommand(const Arguments& arguments) {
     const std::filesystem::path folder = arguments.text("--out");
     makeFolder(folder);
     options.save = [folder](const PodMetadata& pod, const check::Trace& run) {
-      const std::string name = join({pod.namespaceName, safeFileName(pod.name), pod.uid.substr(0, 8)}, ".");
+      const std::string name =
+          join({pod.namespaceName, safeFileName(pod.name), pod.uid.substr(0, 8)}, ".");
       writeFile(folder / (safeFileName(name) + ".itf.json"), check::toItf(run));
     };
   }
@@ -100,7 +105,8 @@ const Registration nodeRegistration(
           {"--context", "NAME", "Of the kubeconfig (default: the current one)"},
           {"--name", "N", "The node's name (default: podproof)"},
           {"--bind", "asking|all|none", "Which pods without a node to take (default: asking)"},
-          {"--faults", "F,..", "Take rare paths, with these faults or all; see `list faults`", true},
+          {"--faults", "F,..", "Take rare paths, with these faults or all; see `list faults`",
+           true},
           {"--max-faults", "N", "How many faults one pod gets (default: 1)"},
           {"--seed", "N", "Which rare paths (default: 1)"},
           {"--trace", "FILE", "Have each pod of the same kinds of containers play this trace"},

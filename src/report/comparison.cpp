@@ -118,8 +118,9 @@ std::string rulesText(const std::vector<check::Run>& runs) {
     for (std::size_t i = 0; i < runs[first].results.size(); ++i) {
       text += fmt::format("  {}\n", runs[first].results[i].property->name);
       for (const check::Run& run : {runs[first], runs[first + 1]}) {
-        text += fmt::format("    {}: {} ({})\n", run.job.config.cluster.describe(),
-                            verdictText(run.results[i], run.cutoff), run.results[i].bounds.inShort());
+        text +=
+            fmt::format("    {}: {} ({})\n", run.job.config.cluster.describe(),
+                        verdictText(run.results[i], run.cutoff), run.results[i].bounds.inShort());
       }
     }
   }

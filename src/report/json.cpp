@@ -3,11 +3,11 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
-#include "report/pods.hpp"
 #include "formats/itf.hpp"
 #include "formats/scenario.hpp"
 #include "model/names.hpp"
 #include "model/releases/neighbours.hpp"
+#include "report/pods.hpp"
 
 namespace podproof::report {
 namespace {
@@ -155,7 +155,7 @@ void print(const compare::Comparison& comparison, const std::vector<check::Run>&
     report["differences"].push_back(differenceJson(difference));
   if (comparison.cutoff != ir::Cutoff::none) report["stoppedBy"] = nameOf(comparison.cutoff);
   for (std::size_t i = 0; i < rules.size(); ++i) {
-    Json part;
+    Json part = header(rules[i].job.config.cluster);
     addRun(part, rules[i], TracePaths(rules[i].results.size()));
     for (Json& result : part["results"]) {
       result["side"] = i % 2 == 0 ? "a" : "b";

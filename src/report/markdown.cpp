@@ -72,18 +72,20 @@ std::string filingMarkdown(const Filing& filing) {
   const model::Config& config = result.trace->model->config();
   const check::Story story = check::tell(*result.trace->model, result.trace->path);
   std::string text = fmt::format("## `{}` is violated on {}\n\n### What happened?\n\n",
-                                 safeFileName(std::string(result.property->name)), inMarkdown(config.cluster.describe()));
+                                 safeFileName(std::string(result.property->name)),
+                                 inMarkdown(config.cluster.describe()));
   if (!story.scenes.empty()) {
     text += fmt::format("- The API shows: {}\n- In truth: {}\n\n",
                         inMarkdown(story.scenes.back().api), inMarkdown(story.scenes.back().truth));
   }
   text += stepList(story);
   const model::Standing standing = result.property->standing;
-  text += fmt::format("\n### What did you expect to happen?\n\n{} podproof takes this as {}.\n",
-                      inMarkdown(result.property->meaning),
-                      standing == model::Standing::guarantee ? "a guarantee"
-                      : standing == model::Standing::rule    ? "a rule of the user's own"
-                                                             : "a common assumption, and no guarantee");
+  text +=
+      fmt::format("\n### What did you expect to happen?\n\n{} podproof takes this as {}.\n",
+                  inMarkdown(result.property->meaning),
+                  standing == model::Standing::guarantee ? "a guarantee"
+                  : standing == model::Standing::rule    ? "a rule of the user's own"
+                                                         : "a common assumption, and no guarantee");
   if (result.diagnosis) text += "\n### Cause and fix\n\n";
   for (const std::string& line : diagnosisLines(result))
     text +=

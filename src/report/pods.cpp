@@ -28,6 +28,12 @@ std::string podLines(const char* name, const std::string& text, const cel::Rule&
   for (const std::string part : {"metadata", "spec", "status"}) {
     for (const auto& [key, value] : pod[part].items()) add(fmt::format("{}.{}", part, key), value);
   }
+  std::set<std::string> absent;
+  for (const cel::Read& read : rule.reads) {
+    const std::vector<std::string> path = split(read.path, '.');
+    if (path.size() == 2 && !pod[path[0]].contains(path[1])) absent.insert(read.path);
+  }
+  for (const std::string& path : absent) lines += fmt::format("    {} is absent\n", path);
   return lines;
 }
 

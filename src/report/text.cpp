@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "report/pods.hpp"
 #include "model/names.hpp"
 #include "model/releases/neighbours.hpp"
+#include "report/pods.hpp"
 
 namespace podproof::report {
 namespace {

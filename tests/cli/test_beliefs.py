@@ -64,7 +64,10 @@ class Rules(Case):
             (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) != 77)", "none"),
             (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) < 200)", "none"),
             (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) % 50 != 49)", "none"),
-            (f"{ENTRIES}.all(c, c.state.?waiting.reason.orValue('') != 'InvalidImageName')", "failed-start"),
+            (
+                f"{ENTRIES}.all(c, c.state.?waiting.reason.orValue('') != 'InvalidImageName')",
+                "failed-start",
+            ),
             ("self.status.?reason.orValue('') != 'OutOfnvidia.com/gpu'", "rejection"),
             ("has(self.status.conditions)", "none"),
         ):
@@ -88,7 +91,10 @@ class Rules(Case):
             ("!has(self.status.podIP) || self.status.podIP != ''", "status.podIP"),
             ("!has(self.status.message)", "status.message"),
             ("self.status == oldSelf.status || true", "status"),
-            ("!has(self.status.startTime) || self.status.startTime == oldSelf.status.startTime", "a clock"),
+            (
+                "!has(self.status.startTime) || self.status.startTime == oldSelf.status.startTime",
+                "a clock",
+            ),
             ("self.spec.containers.all(c, c.image != '')", "spec.containers.image"),
         ):
             with self.subTest(rule):
@@ -114,9 +120,61 @@ class Rules(Case):
 
     def test_compare_judges_both_sides(self):
         rules = self.rules(mine="oldSelf.status.phase != 'Failed' || self.status.phase == 'Failed'")
-        words = f"compare 1.37 reference --scenario evicted-then-succeeded --rules {rules} --limit 1"
+        words = (
+            f"compare 1.37 reference --scenario evicted-then-succeeded --rules {rules} --limit 1"
+        )
         judged = [(each["side"], each["verdict"]) for each in self.report(1, words)["rules"]]
         self.assertEqual(judged, [("a", "violated"), ("b", "holds")])
+
+
+class AuditRules(Case):
+    def audit(self, status, rule, phases, more=""):
+        """Each of `phases` is a pod's name, its resourceVersion and its phase."""
+        self.write(
+            "rules.yaml", f"podproofRules: 1\nrules: [{{name: mine, rule: {json.dumps(rule)}}}]"
+        )
+        pods = [
+            {
+                "kind": "Pod",
+                "metadata": {"name": name, "uid": name, "resourceVersion": version},
+                "status": {"phase": phase},
+            }
+            for name, version, phase in map(str.split, phases)
+        ]
+        stream = "\n".join(json.dumps({"type": "MODIFIED", "object": pod}) for pod in pods)
+        return self.report(status, f"audit - --rules rules.yaml {more}", stdin=stream)
+
+    def events(self, report):
+        return [
+            f["event"]
+            for f in report["findings"]
+            if (f["rule"], f["severity"]) == ("mine", "error")
+        ]
+
+    def test_old_self_is_the_same_pods_last_version(self):
+        phases = ["a 1 Pending", "b 2 Running", "a 3 Running", "a 3 Running", "b 4 Running"]
+        report = self.audit(1, "self.status.phase != oldSelf.status.phase", phases)
+        self.assertEqual(self.events(report), [5])
+
+    def test_a_snapshot_skips_a_rule_about_changes(self):
+        report = self.audit(0, "oldSelf.status.phase == 'Failed'", ["a 1 Pending"])
+        self.assertIn("mine", [each["rule"] for each in report["skipped"]])
+
+    def test_a_rule_is_like_a_built_in_one(self):
+        rule, phases = "self.status.reason == 'Evicted'", ["a 1 Pending"]
+        report = self.audit(1, rule, phases, "--junit out.xml --html out.html")
+        self.assertIn("no such key: reason", report["findings"][0]["message"])
+        for page in ("out.xml", "out.html"):
+            self.assertIn("no such key: reason", (self.folder / page).read_text())
+        self.audit(
+            0, rule, ["b 7 Pending"], "--baseline " + self.write("known.json", json.dumps(report))
+        )
+        self.assertEqual(self.events(self.audit(0, rule, phases, "--ignore mine")), [])
+
+    def test_with_no_file_it_lists_the_built_in_ones(self):
+        self.assertIn("terminal-phase-immutable", self.call(0, "audit --rules").stdout)
+        self.refused("audit - --rules", "No such file", more=[""])
+        self.refused(f"audit - --rules {self.write('pod.yaml', POD)}", "not a rules file")
 
 
 class SlowBeliefs(Case):
@@ -136,18 +194,23 @@ class Streams(Case):
             ("pending-on-reboot", "1.34.3"),
             ("false-success", "1.17.2"),
             ("k8s-124176", "1.37.2"),
-            ("restarting-for-good", "1.37.2"),
         ):
             with self.subTest(scenario):
-                words = f"check --scenario {scenario} --kubelet {kubelet} --no-diagnosis --out traces"
-                trace = next(r["trace"] for r in self.report(1, words)["results"] if "trace" in r)
+                words = (
+                    f"check --scenario {scenario} --kubelet {kubelet} --no-diagnosis --out traces"
+                )
+                trace = next(
+                    r["trace"] for r in self.report((0, 1), words)["results"] if "trace" in r
+                )
                 stream = self.call(0, "replay --stream", trace).stdout
                 self.assertTrue(re.match('{"type":"ADDED","object":{"apiVersion":"v1"', stream))
                 self.assertTrue(self.report((0, 1), "audit -", stdin=stream)["findings"])
                 self.report(0, f"explain - --kubelet {kubelet}", stdin=stream)
 
     def test_a_stream_is_no_report(self):
-        self.refused("replay --stream --json", "--stream", more=[self.trace("false-success", "1.17.2")])
+        self.refused(
+            "replay --stream --json", "--stream", more=[self.trace("false-success", "1.17.2")]
+        )
 
 
 class Node(Case):

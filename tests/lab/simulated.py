@@ -27,7 +27,10 @@ PROBED = {"readinessProbe": {"tcpSocket": {"port": 80}}}
 def template(policy, annotations=None, container=None, **spec):
     containers = [{"name": "app", "image": "example/app"} | (container or {})]
     metadata = {"labels": {"app": "test"}, "annotations": annotations or {}}
-    return {"metadata": metadata, "spec": {"restartPolicy": policy, "containers": containers, **spec}}
+    return {
+        "metadata": metadata,
+        "spec": {"restartPolicy": policy, "containers": containers, **spec},
+    }
 
 
 class Run:
@@ -94,7 +97,8 @@ class Run:
     def read_back(self, namespace, *explain_options):
         words = ["explain", OUT / f"{namespace}.jsonl", "--kubelet", self.plane.version.text]
         pods = checker.ask(checker.INSIDE, *words, *explain_options)["pods"]
-        assert {pod["verdict"] for pod in pods} == {"explained"}, pods
+        others = [pod for pod in pods if pod["verdict"] != "explained"]
+        assert pods and not others, others
         findings = checker.ask(checker.INSIDE, "audit", words[1])["findings"]
         return [each["rule"] for each in findings if each["severity"] != "note"]
 
@@ -102,7 +106,10 @@ class Run:
 def deployment_rolls_out(run):
     run.namespace("web")
     path = "/apis/apps/v1/namespaces/web/deployments"
-    inits = [{"name": "setup", "image": "i"}, {"name": "mesh", "image": "i", "restartPolicy": "Always"}]
+    inits = [
+        {"name": "setup", "image": "i"},
+        {"name": "mesh", "image": "i", "restartPolicy": "Always"},
+    ]
     pod = template("Always", container=PROBED, initContainers=inits, **ASKS)
     spec = {"replicas": 4, "selector": {"matchLabels": {"app": "test"}}, "template": pod}
     run.api("POST", path, {"metadata": {"name": "web"}, "spec": spec})
@@ -157,7 +164,9 @@ def job_meets_an_evicted_pod_that_succeeds(run):
     found = checker.ask(checker.INSIDE, "check", *words, "--no-diagnosis", "--out", OUT)
     for pause in ("0", "3"):
         name = f"traced{pause}"
-        node = run.start_node(name, "--trace", found["results"][0]["trace"], "--pause", pause, "--bind", "none")
+        node = run.start_node(
+            name, "--trace", found["results"][0]["trace"], "--pause", pause, "--bind", "none"
+        )
         status = run.job(name, 1, template("Never", nodeName=name), backoffLimit=0)
         run.wait(lambda s=status: s().get("conditions"), "the Job's end")
         run.wait(lambda n=name: run.phases(n)["Succeeded"], "the pod's success")
@@ -192,7 +201,11 @@ def rare_paths_are_accepted_and_can_be_played_again(run):
         shown = [each["values"] for each in events if each["name"] == "p0"]
         return [each for i, each in enumerate(shown) if i == 0 or each != shown[i - 1]]
 
-    run.wait(lambda: run.streams["again"].tell() and story("again") == story("never"), "the same story", 30)
+    run.wait(
+        lambda: run.streams["again"].tell() and story("again") == story("never"),
+        "the same story",
+        30,
+    )
     run.stop_node("again", node)
 
 
@@ -235,7 +248,9 @@ def measure(count):
     while run.api("GET", f"{path}?fieldSelector=status.phase%3DPending&limit=1")["items"]:
         time.sleep(1)
     seconds = time.monotonic() - began
-    peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{node.pid}/status").read_text())[1]) // 1024
+    peak = (
+        int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{node.pid}/status").read_text())[1]) // 1024
+    )
     print(f"{count} pods Running in {seconds:.0f} s, {count / seconds:.0f} a second, in {peak} MB")
     for name, earlier in zip(programs, before, strict=True):
         print(f"  {name}: {cpu_seconds(name) - earlier:.0f} s of CPU", flush=True)

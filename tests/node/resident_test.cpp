@@ -15,13 +15,16 @@ using nlohmann::json;
 
 namespace {
 
+/// The second status says that the sandbox is ready.
+constexpr const char* startOfAPod =
+    "Pending ContainerCreating, Pending ContainerCreating, Running ready";
+
 json podOf(const std::string& policy, const json& annotations = json::object()) {
-  return {{"kind", "Pod"},
-          {"metadata",
-           {{"name", "p"}, {"namespace", "n"}, {"uid", "u"}, {"annotations", annotations}}},
-          {"spec",
-           {{"restartPolicy", policy}, {"containers", {{{"name", "app"}, {"image", "a:1"}}}}}},
-          {"status", {{"phase", "Pending"}}}};
+  return {
+      {"kind", "Pod"},
+      {"metadata", {{"name", "p"}, {"namespace", "n"}, {"uid", "u"}, {"annotations", annotations}}},
+      {"spec", {{"restartPolicy", policy}, {"containers", {{{"name", "app"}, {"image", "a:1"}}}}}},
+      {"status", {{"phase", "Pending"}}}};
 }
 
 kube::Event eventOf(const json& pod) {
@@ -68,8 +71,10 @@ struct Bench {
     std::string text(nameOf(event.phase));
     if (event.containerStatuses.empty()) return text + " " + event.reason;
     const kube::ContainerState& state = event.containerStatuses[0].state;
-    if (state.kind == kube::StateKind::terminated) return fmt::format("{} {}", text, state.exitCode);
-    return text + " " + (state.reason.empty() ? event.isTrue("Ready") ? "ready" : "unready" : state.reason);
+    if (state.kind == kube::StateKind::terminated)
+      return fmt::format("{} {}", text, state.exitCode);
+    return text + " " +
+           (state.reason.empty() ? event.isTrue("Ready") ? "ready" : "unready" : state.reason);
   }
 
   void markDeleted() {
@@ -88,14 +93,14 @@ struct Bench {
 
 TEST_CASE("a job runs for its time, and ends with its code") {
   Bench job(podOf("Never", {{"podproof/exit-code", "7"}, {"podproof/run-time", "1m"}}));
-  CHECK(job.live(59s) == "Pending ContainerCreating, Running ready");
+  CHECK(job.live(59s) == startOfAPod);
   CHECK(job.live(2s).ends_with("Failed 7"));
   CHECK(Bench(podOf("Never")).live(2s).ends_with("Succeeded 0"));
 }
 
 TEST_CASE("a server runs until it is deleted, and is then removed") {
   Bench server(podOf("Always", {{"podproof/stop-code", "143"}}));
-  CHECK(server.live(1h) == "Pending ContainerCreating, Running ready");
+  CHECK(server.live(1h) == startOfAPod);
   server.markDeleted();
   CHECK(server.live(0s).ends_with("Failed 143, deleted"));
 
@@ -155,6 +160,20 @@ TEST_CASE("with faults, pods take different paths, and the same ones for a seed"
   const std::vector<std::string> shown = lives();
   CHECK(std::set(shown.begin(), shown.end()).size() >= 4);
   CHECK(lives() == shown);
+}
+
+TEST_CASE("only a pod that has a deadline passes one") {
+  const node::Options options{.faults = {model::Fault::deadline}};
+  node::Admission admission(options, model::Cluster("1.37.2"));
+  const auto passesIt = [&](const json& pod) {
+    Bench bench(pod, admission);
+    bench.live(1h);
+    return bench.pod["status"].value("reason", "") == "DeadlineExceeded";
+  };
+  std::vector<json> pods(4, podOf("Always"));
+  CHECK(std::ranges::none_of(pods, passesIt));
+  for (json& pod : pods) pod["spec"]["activeDeadlineSeconds"] = 2'000'000'000;
+  CHECK(std::ranges::any_of(pods, passesIt));
 }
 
 TEST_CASE("a mistake in an annotation is named") {

@@ -17,15 +17,29 @@ constexpr int largestExitCode = 255;
 /// "state" for the last state too.
 const std::map<std::string, Use, std::less<>> knownFields = [] {
   std::map<std::string, Use, std::less<>> known;
-  for (const char* path :
-       {"", "metadata", "metadata.creationTimestamp", "metadata.deletionTimestamp",
-        "metadata.finalizers", "spec", "spec.nodeName", "spec.readinessGates",
-        "spec.schedulingGates", "container.startupProbe", "container.readinessProbe",
-        "container.livenessProbe", "status", "status.startTime",
-        "status.conditions.lastTransitionTime", "entry.state", "entry.state.waiting",
-        "entry.state.running", "entry.state.running.startedAt", "entry.state.terminated",
-        "entry.state.terminated.startedAt", "entry.state.terminated.finishedAt",
-        "entry.state.terminated.containerID"})
+  for (const char* path : {"",
+                           "metadata",
+                           "metadata.creationTimestamp",
+                           "metadata.deletionTimestamp",
+                           "metadata.finalizers",
+                           "spec",
+                           "spec.nodeName",
+                           "spec.readinessGates",
+                           "spec.schedulingGates",
+                           "container.startupProbe",
+                           "container.readinessProbe",
+                           "container.livenessProbe",
+                           "status",
+                           "status.startTime",
+                           "status.conditions.lastTransitionTime",
+                           "entry.state",
+                           "entry.state.waiting",
+                           "entry.state.running",
+                           "entry.state.running.startedAt",
+                           "entry.state.terminated",
+                           "entry.state.terminated.startedAt",
+                           "entry.state.terminated.finishedAt",
+                           "entry.state.terminated.containerID"})
     known[path] = Use::presence;
   for (const char* path : {"container", "entry", "status.conditions"}) known[path] = Use::size;
   for (const char* path :
@@ -68,7 +82,8 @@ bool usesExitCodes(const cel::Rule& rule) {
   return usesValue(rule, "entry.state.terminated.exitCode");
 }
 
-/// One from each range that the rule's numbers cut the codes into, and two that it cannot tell apart.
+/// One from each range that the rule's numbers cut the codes into, and two that it cannot tell
+/// apart.
 std::vector<std::string> errorCodesFor(const cel::Rule& rule) {
   std::set<std::int64_t> codes{1, 2};
   for (const std::int64_t number : rule.numbers) {
@@ -88,9 +103,9 @@ model::ContainerStatus entrySeenBy(const cel::Rule& rule, const std::string& lis
   if (!reads("")) return seen;
   seen.state = entry.state;
   // One that is terminated has to have some exit.
-  seen.exit = reads(".state.terminated.") ? entry.exit
-                                          : ir::pick(entry.terminated(), model::Exit::success,
-                                                     model::Exit::none);
+  seen.exit = reads(".state.terminated.")
+                  ? entry.exit
+                  : ir::pick(entry.terminated(), model::Exit::success, model::Exit::none);
   if (reads(".lastState") || reads(".state.waiting.reason")) seen.last = entry.last;
   if (reads(".restartCount") || usesExitCodes(rule)) seen.restarts = entry.restarts;
   if (reads(".containerID") || reads(".state.terminated.containerID"))

@@ -55,9 +55,10 @@ json wholeStatus(const PodStatus& real, const model::Config& m) {
 }
 
 json managedFields(std::string_view manager, Time time, const char* part) {
-  json entry{{"manager", manager},       {"operation", "Update"},
-             {"apiVersion", "v1"},       {"time", timeText(time)},
-             {"fieldsType", "FieldsV1"}, {"fieldsV1", {{std::string("f:") + part, json::object()}}}};
+  json entry{
+      {"manager", manager},       {"operation", "Update"},
+      {"apiVersion", "v1"},       {"time", timeText(time)},
+      {"fieldsType", "FieldsV1"}, {"fieldsV1", {{std::string("f:") + part, json::object()}}}};
   if (std::string_view(part) == "status") entry["subresource"] = part;
   return entry;
 }

@@ -33,13 +33,13 @@ Observed observe(const ir::System& system, const ir::Limits& limits) {
   std::mutex mutex;
   bool full = false;
   const ir::Cutoff swept = space.sweep(Kernel(system, rules, layout), space.blocks(),
-                                [&](unsigned, const Block&, Batch& batch) {
-                                  batch.expand();
-                                  if (batch.rows() == 0) return;
-                                  const std::lock_guard lock(mutex);
-                                  full = full || !rows.makeRoomFor(batch.rows() + batchSize);
-                                  if (!full) inserter.insert(batch.row(0), batch.rows());
-                                });
+                                       [&](unsigned, const Block&, Batch& batch) {
+                                         batch.expand();
+                                         if (batch.rows() == 0) return;
+                                         const std::lock_guard lock(mutex);
+                                         full = full || !rows.makeRoomFor(batch.rows() + batchSize);
+                                         if (!full) inserter.insert(batch.row(0), batch.rows());
+                                       });
   if (swept != ir::Cutoff::none) observed.cutoff = swept;
   if (full) observed.cutoff = ir::Cutoff::memory;
   for (StateId id = 0; id < rows.size(); ++id) observed.rows.push_back(layout.unpack(rows[id]));

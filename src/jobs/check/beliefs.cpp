@@ -14,8 +14,10 @@ namespace {
 using model::Api;
 using Change = std::vector<Api>;
 
-/// Most rules that can fail do so within these.
-constexpr std::size_t nearStates = 200'000;
+/// Most rules that can fail do so early. The searches go breadth first, so what the first states
+/// show includes the end of a shortest trace.
+constexpr std::pair<Recipe, std::size_t> attempts[] = {
+    {Recipe::quick, 10'000}, {Recipe::quick, 200'000}, {Recipe::exact, SIZE_MAX}};
 
 /// What the rule sees before and after a step, and whether that differs.
 std::pair<Change, ir::Bool> changeSeen(const cel::Rule& rule, const model::Config& m,
@@ -74,9 +76,9 @@ Tabulated tabulate(const Belief& belief, const model::Model& model,
   Tabulated result;
   if (system.goals.empty()) return result;
 
-  for (const Recipe recipe : {Recipe::quick, Recipe::exact}) {
+  for (const auto& [recipe, mostStates] : attempts) {
     ir::Limits capped = limits;
-    if (recipe == Recipe::quick) capped.states = std::min(capped.states, nearStates);
+    capped.states = std::min(capped.states, mostStates);
     const Reduced smaller = reduced(model, system, recipe, without);
     const search::Observed observed = search::observe(smaller.system, capped);
     result = {nullptr, result.states + observed.states, observed.cutoff, smaller.used};
@@ -98,9 +100,9 @@ std::shared_ptr<const Belief> tabulateRun(const Belief& belief, const model::Mod
   const std::vector<ir::Valuation> states = ir::run(model.system(), path.actions);
   std::vector<Change> breaking;
   for (std::size_t i = 1; i < states.size(); ++i) {
-    auto [change, differs] = changeSeen(belief.rule, model.config(),
-                                        model.stateOf(states[i - 1]).api,
-                                        model.stateOf(states[i]).api);
+    auto [change, differs] =
+        changeSeen(belief.rule, model.config(), model.stateOf(states[i - 1]).api,
+                   model.stateOf(states[i]).api);
     if (differs.value() && judge.judge(change.data(), change[1]))
       breaking.push_back(std::move(change));
   }

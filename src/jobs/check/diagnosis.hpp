@@ -8,7 +8,8 @@ namespace podproof::check {
 /// `trace` is a violation. Every claim but the race comes from a search of all states.
 Diagnosis diagnose(const Trace& trace, ir::Limits limits);
 
-/// For each of `Release::landmarks()` but `reference`, with the trace's pod, bounds and kinds of fault.
+/// For each of `Release::landmarks()` but `reference`, with the trace's pod, bounds and kinds of
+/// fault.
 std::vector<Verdict> verdictsByRelease(const Trace& trace, ir::Limits limits);
 
 }  // namespace podproof::check

@@ -1,5 +1,6 @@
 #include "jobs/difftest/difftest.hpp"
 
+#include "jobs/difftest/following.hpp"
 #include "jobs/difftest/judge.hpp"
 #include "jobs/difftest/narrowing.hpp"
 #include "jobs/difftest/trials.hpp"
@@ -23,7 +24,8 @@ SuiteResult runSuite(const Suite& suite, Subject& subject, const ir::Limits& lim
     effects.push_back(std::move(group.effect));
   }
   if (options.failsFast || effects.empty()) return result;
-  std::vector<Judgement> judgements = judge(suite, effects, limits);
+  const Effect further = follow(suite, subject, options, trials.tried(), effects, limits);
+  std::vector<Judgement> judgements = judge(suite, effects, further, limits);
   for (std::size_t i = 0; i < effects.size(); ++i) {
     if (!judgements[i].complete && result.cutoff == ir::Cutoff::none)
       result.cutoff = limits.expired();

@@ -5,6 +5,7 @@
 
 #include "engine/ir/evaluate.hpp"
 #include "jobs/check/decide.hpp"
+#include "jobs/difftest/planting.hpp"
 
 namespace podproof::difftest {
 namespace {
@@ -14,49 +15,6 @@ using Guarantees = std::vector<const model::Property*>;
 /// Of any one search. What that leaves open is reported as such.
 constexpr std::size_t mostJudgedStates = 1'000'000;
 
-/// Makes one call of a step again, on `manager`, as the subject would.
-void callAsSubject(const model::Config& m, const std::vector<Deviation>& deviations,
-                   const model::Call& call, model::Manager& manager) {
-  model::Manager before = manager;
-  forgetFinishedSend(before);
-  const model::Status generated = call.kind.value() == model::CallKind::sync
-                                      ? generatedBy(m, manager, call)
-                                      : manager.cache.status;
-  applyCall(m, manager, call);
-  for (const auto& deviation : deviations) {
-    const Transition& expected = deviation.expected;
-    if (expected.call.kind.value() != call.kind.value()) continue;
-    const ir::Bool sameCall = deviation.generated ? ir::same(call.pod, expected.call.pod) &&
-                                                        ir::same(generated, *deviation.generated)
-                                                  : ir::same(call, expected.call);
-    ir::when(ir::same(before, expected.before) && sameCall, [&] { manager = deviation.actual; });
-  }
-}
-
-std::shared_ptr<const model::Model> modelWith(model::Config config, const Effect& effect) {
-  for (const std::string& setting : effect.settings) config.cluster.set(setting);
-  if (effect.deviations.empty()) return std::make_shared<const model::Model>(config);
-  const auto deviations = std::make_shared<const std::vector<Deviation>>(effect.deviations);
-  return std::make_shared<const model::Model>(
-      config, [&](const model::Config& m, model::Step& step) {
-        step.body = [&m, deviations, body = step.body](model::State& s) {
-          model::Manager manager = s.manager;
-          body(s);
-          for (const model::CallMade& made : s.calls)
-            ir::when(made.made, [&] { callAsSubject(m, *deviations, made.call, manager); });
-          s.manager = manager;
-        };
-      });
-}
-
-/// A variable has only the values that the suite's pod and faults give it.
-bool fits(const model::Model& model, const model::Manager& manager) {
-  model::State state = model.stateOf(model.system().initial());
-  state.manager = manager;
-  return std::ranges::equal(ir::flatten(state), model.system().variables,
-                            [](ir::NodeId value, auto& variable) { return value < variable.size; });
-}
-
 class Judge {
  public:
   Judge(const Suite& suite, ir::Limits limits)
@@ -64,12 +22,7 @@ class Judge {
     limits_.states = mostJudgedStates;
   }
 
-  /// Leaves out what the model has no values for.
-  Effect plantable(Effect effect) const {
-    const auto misfit = [&](const Deviation& one) { return !fits(plain_, one.actual); };
-    if (std::erase_if(effect.deviations, misfit) > 0) effect.whole = false;
-    return effect;
-  }
+  Effect plantable(Effect effect) const { return plantableIn(plain_, std::move(effect)); }
 
   Judgement search(const Effect& effect, const Guarantees& guarantees) const {
     Judgement judgement{.complete = effect.whole};
@@ -128,11 +81,11 @@ Guarantees guaranteesOf(const model::Config& config) {
 }  // namespace
 
 std::vector<Judgement> judge(const Suite& suite, const std::vector<Effect>& effects,
-                             const ir::Limits& limits) try {
+                             const Effect& further, const ir::Limits& limits) try {
   const ir::Keeping keeping(limits);
   const Judge judge(suite, limits);
   std::vector<Effect> planted;
-  Effect all;
+  Effect all = judge.plantable(further);
   for (const Effect& effect : effects) all.add(planted.emplace_back(judge.plantable(effect)));
   // The subject has them all at once, so only what they break together needs a cause.
   Judgement together = judge.search(all, guaranteesOf(suite.config));

@@ -8,8 +8,8 @@
 namespace podproof::difftest {
 
 /// One for each of `effects`, which are all of one subject. A guarantee that breaks only with
-/// several of them counts against each.
+/// several of them counts against each. `further` is what the subject does where they lead.
 std::vector<Judgement> judge(const Suite& suite, const std::vector<Effect>& effects,
-                             const ir::Limits& limits);
+                             const Effect& further, const ir::Limits& limits);
 
 }  // namespace podproof::difftest

@@ -61,7 +61,13 @@ void forgetFinishedSend(model::Manager& manager) {
 
 Machine machineOf(const model::Config& config, bool hurried, const ir::Limits& limits) try {
   const ir::Keeping keeping(limits);
-  const model::Model model(config);
+  return machineOf(model::Model(config), hurried, limits);
+} catch (const ir::CutOff& cut) {
+  return {{}, {}, {}, 0, cut.cause};
+}
+
+Machine machineOf(const model::Model& model, bool hurried, const ir::Limits& limits) {
+  const model::Config& config = model.config();
   ir::System system = model.system();
   const ir::Tracing tracing(system.expressions);
   for (std::size_t step = 0; step < model.steps().size(); ++step) {
@@ -103,8 +109,6 @@ Machine machineOf(const model::Config& config, bool hurried, const ir::Limits& l
     machine.edges.targets.push_back(vertexOf(row.end() - width));
   machine.edges.starts.resize(vertices.size() + 1, machine.transitions.size());
   return machine;
-} catch (const ir::CutOff& cut) {
-  return {{}, {}, {}, 0, cut.cause};
 }
 
 Machine interleaved(const Machine& one) {

@@ -35,6 +35,8 @@ struct Machine {
 void forgetFinishedSend(model::Manager& manager);
 
 Machine machineOf(const model::Config& config, bool hurried, const ir::Limits& limits);
+/// Throws CutOff.
+Machine machineOf(const model::Model& model, bool hurried, const ir::Limits& limits);
 /// A few of the calls of `one`, and those of the writer, in every order. A manager must not rely on
 /// the order in which a kubelet happens to call it.
 Machine inAnyOrder(const model::Config& config, const Machine& one);

@@ -30,7 +30,28 @@ std::vector<Group> Trials::run(SuiteResult& result) {
   bool inStep = true;
   for (Walk plan = tour_.next(); inStep && !plan.empty() && !stops(result); plan = tour_.next())
     inStep = begin(plan, walk, result);
-  while (!inStep && !stops(result)) inStep = goAround(result);
+  return finish(inStep, result);
+}
+
+std::vector<Group> Trials::runBut(const std::function<bool(const ir::Valuation&)>& isOld,
+                                  SuiteResult& result) {
+  for (std::size_t edge = 0; edge < marks_.size(); ++edge) {
+    if (isOld(machine_.transitions[machine_.labels[edge].second])) marks_[edge] = Mark::agrees;
+  }
+  return finish(false, result);
+}
+
+std::vector<ir::Valuation> Trials::tried() const {
+  std::vector<ir::Valuation> rows;
+  for (std::size_t edge = 0; edge < marks_.size(); ++edge) {
+    if (marks_[edge] != Mark::untried)
+      rows.push_back(machine_.transitions[machine_.labels[edge].second]);
+  }
+  return rows;
+}
+
+std::vector<Group> Trials::finish(bool done, SuiteResult& result) {
+  while (!done && !stops(result)) done = goAround(result);
   result.covered = static_cast<std::size_t>(std::ranges::count(marks_, Mark::agrees));
   result.untried = static_cast<std::size_t>(std::ranges::count(marks_, Mark::untried));
   return std::move(groups_);

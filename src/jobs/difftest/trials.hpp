@@ -26,12 +26,18 @@ class Trials {
 
   /// Fills in the counts and the cutoff.
   std::vector<Group> run(SuiteResult& result);
+  /// The same, where the edges with such transitions are only ways to the others.
+  std::vector<Group> runBut(const std::function<bool(const ir::Valuation&)>& isOld,
+                            SuiteResult& result);
+  /// The transitions that the subject has had.
+  std::vector<ir::Valuation> tried() const;
   /// With a sequence of calls that is as short as could be found.
   Mismatch shrunk(const Group& group);
 
  private:
   enum class Mark : std::uint8_t { untried, agrees, differsInStep, differs };
 
+  std::vector<Group> finish(bool done, SuiteResult& result);
   bool stops(SuiteResult& result) const;
   Walker::Step take(std::size_t edge);
   std::string lastCallName() const;

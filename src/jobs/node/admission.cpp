@@ -50,7 +50,8 @@ Admission::Admission(const Options& options, model::Cluster cluster)
     : options_(options), cluster_(std::move(cluster)), wanderer_(options.faults, options.seed) {
   if (!options.trace) return;
   const check::Trace& trace = *options.trace;
-  traceMachine_ = std::make_shared<Machine>(withoutBounds(trace.model->config(), faultsToPlay(trace)));
+  traceMachine_ =
+      std::make_shared<Machine>(withoutBounds(trace.model->config(), faultsToPlay(trace)));
   for (const StepId id : trace.path.actions) {
     if (const std::optional<StepId> step = traceMachine_->step(trace.model->steps()[id].name))
       tracePlan_.steps.push_back(*step);
@@ -74,8 +75,9 @@ std::shared_ptr<Machine> Admission::machineFor(const model::PodShape& shape) {
 std::vector<Script> Admission::scriptsOf(const Machine& machine, const kube::Event& seen,
                                          std::string_view json) {
   const bool hasScript = json.find(annotationPrefix) != std::string_view::npos;
-  return readScripts(machine.config(), seen,
-                     hasScript ? node_api::readWishes(json).annotations : node_api::Wishes().annotations);
+  return readScripts(
+      machine.config(), seen,
+      hasScript ? node_api::readWishes(json).annotations : node_api::Wishes().annotations);
 }
 
 Resident Admission::admit(const kube::Event& seen, std::string_view json, int& faultsLeft) {
@@ -89,11 +91,13 @@ Resident Admission::admit(const kube::Event& seen, std::string_view json, int& f
   const bool plays = isNew && traceMachine_ && fits(shape, traceMachine_->config().pod);
   const std::shared_ptr<Machine> machine = plays ? traceMachine_ : machineFor(shape);
   Life life(machine, scriptsOf(*machine, seen, json), options_.save != nullptr);
+  if (seen.activeDeadlineSeconds) life.giveDeadline();
   if (plays) life.follow(tracePlan_);
   if (isNew && !plays) wander(life, faultsLeft);
   if (isNew && !plays && traceMachine_) {
     options_.log(fmt::format("{}/{} lives an ordinary life, since the trace is of the pod {}",
-                             seen.namespaceName, seen.name, traceMachine_->config().pod.describe()));
+                             seen.namespaceName, seen.name,
+                             traceMachine_->config().pod.describe()));
   }
 
   bridge::Identity identity{seen.uid, {}, {}, addressNumber(++addresses_), nodeAddress};

@@ -31,6 +31,12 @@ class Life {
   bool followsPlan() const { return next_ < plan_.steps.size(); }
   void rescript(std::vector<Script> scripts) { scripts_ = std::move(scripts); }
 
+  /// The pod has activeDeadlineSeconds.
+  void giveDeadline() { hasDeadline_ = true; }
+  bool canSuffer(model::Fault fault) const {
+    return hasDeadline_ || fault != model::Fault::deadline;
+  }
+
   Machine& machine() const { return *machine_; }
   std::shared_ptr<const model::Model> sharedModel() const { return {machine_, &machine_->model()}; }
   const ir::Valuation& state() const { return state_; }
@@ -63,6 +69,7 @@ class Life {
   std::vector<Since> since_;
   std::optional<Clock::time_point> nextEvent_;
   bridge::Choices choices_;
+  bool hasDeadline_ = false;
   bool keepsPath_;
   std::vector<StepId> path_;
 };

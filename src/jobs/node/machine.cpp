@@ -12,7 +12,7 @@ constexpr std::size_t mostKnownStates = 2000;
 constexpr std::array choreOrder{"loop.dispatch", "writer.periodic", "housekeeping.",
                                 "kubelet.remove["};
 /// Each status is sent, and each change seen, before the worker goes on. So no race is lost.
-constexpr std::array urgentOrder{"writer.",      "informer.",        "probe.", "container.",
+constexpr std::array urgentOrder{"writer.",     "informer.",        "probe.", "container.",
                                  "pleg.relist", "worker.back-off[", ""};
 
 }  // namespace
@@ -20,7 +20,8 @@ constexpr std::array urgentOrder{"writer.",      "informer.",        "probe.", "
 model::Config withoutBounds(model::Config config, const std::set<model::Fault>& faults) {
   using enum model::Fault;
   config.bounds = {.restarts = std::nullopt, .countLimit = ir::valueLimit - 1};
-  for (const model::Fault fault : {gracefulDelete, forceDelete, heartbeatGap, imageChange, deadline})
+  for (const model::Fault fault :
+       {gracefulDelete, forceDelete, heartbeatGap, imageChange, deadline})
     config.bounds.faults[fault] = {};
   for (const model::Fault fault : faults) config.bounds.faults[fault] = {};
   return config;
@@ -69,7 +70,8 @@ const ir::Valuation* Machine::after(const ir::Valuation& state, StepId step) {
   Known& known = known_[{state.begin(), state.end()}];
   if (known.enabled.empty()) {
     ir::Evaluation value(system.expressions, state);
-    for (const ir::Action& action : system.actions) known.enabled.push_back(value(action.guard) != 0);
+    for (const ir::Action& action : system.actions)
+      known.enabled.push_back(value(action.guard) != 0);
   }
   if (!known.enabled[step]) return nullptr;
   ir::Valuation& next = known.next[step];

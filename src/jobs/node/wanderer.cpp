@@ -37,7 +37,7 @@ std::vector<double> Wanderer::likings(const Life& life) {
     // What clients do, and how containers end by themselves, is for the user to say.
     const bool endsByItself = step.actor == model::actor::container && !step.fair &&
                               !step.name.starts_with("container.stop-cleanly");
-    const bool allowed = step.fault     ? faults_.contains(*step.fault)
+    const bool allowed = step.fault ? faults_.contains(*step.fault) && life.canSuffer(*step.fault)
                          : endsByItself ? std::ranges::count(exits, likings.size()) > 0
                                         : step.actor != model::actor::client;
     const double usual = step.fault ? 0.1 : step.fair ? 1 : 0.3;

@@ -1,4 +1,5 @@
-// Looks for rare paths: random runs of the model, of which it prefers those that show something new.
+// Looks for rare paths: random runs of the model, of which it prefers those that show something
+// new.
 #pragma once
 
 #include <random>

@@ -17,10 +17,9 @@ struct Special {
   Op op;
 };
 
-constexpr Special relations[] = {{"==", Op::equal},  {"!=", Op::notEqual},
-                                 {"<", Op::less},    {"<=", Op::lessOrEqual},
-                                 {">", Op::greater}, {">=", Op::greaterOrEqual},
-                                 {"in", Op::in}};
+constexpr Special relations[] = {
+    {"==", Op::equal},  {"!=", Op::notEqual},       {"<", Op::less}, {"<=", Op::lessOrEqual},
+    {">", Op::greater}, {">=", Op::greaterOrEqual}, {"in", Op::in}};
 constexpr Special macros[] = {{"all", Op::all},
                               {"exists", Op::exists},
                               {"exists_one", Op::existsOne},
@@ -121,11 +120,10 @@ Type substituted(Type type, const Type& bound) {
   for (const Expr& operand : call.operands) given.push_back(describe(operand.type));
   const std::string receiver = call.isMethod ? given.front() + "." : "";
   if (call.isMethod) given.erase(given.begin());
-  throw Mistake{call.at,
-                fmt::format("there is no {}{}({}){}; valid choices: {}", receiver, call.name,
-                            podproof::join(given, ", "),
-                            call.operands.empty() ? "" : hintFor(call.operands[0].type),
-                            podproof::join(forms, ", "))};
+  throw Mistake{call.at, fmt::format("there is no {}{}({}){}; valid choices: {}", receiver,
+                                     call.name, podproof::join(given, ", "),
+                                     call.operands.empty() ? "" : hintFor(call.operands[0].type),
+                                     podproof::join(forms, ", "))};
 }
 
 Type resolve(Expr& call) {
@@ -169,9 +167,10 @@ Type fieldOf(const Type& holder, Expr& select) {
   if (holder.isOpen()) return {Kind::dyn};
   if (holder.kind == Kind::map && join(holder.of.front(), {Kind::string})) return holder.item();
   if (holder.kind != Kind::object) {
-    throw Mistake{select.at,
-                  fmt::format("{} has no field '{}'{}", describe(holder), select.name,
-                              holder.kind == Kind::list ? "; use all(), exists() or an index" : "")};
+    throw Mistake{
+        select.at,
+        fmt::format("{} has no field '{}'{}", describe(holder), select.name,
+                    holder.kind == Kind::list ? "; use all(), exists() or an index" : "")};
   }
   // Kubernetes' way around CEL's reserved word.
   if (select.name == "__namespace__") select.name = "namespace";
@@ -298,7 +297,8 @@ class Checker {
       call.op = Op::matches;
       return {Kind::boolean};
     }
-    if (!call.isMethod && operands.size() == 2 && adopt(relations, call)) return checkRelation(call);
+    if (!call.isMethod && operands.size() == 2 && adopt(relations, call))
+      return checkRelation(call);
     if (adopt(lazyMethods, call)) {
       if (!call.isMethod || operands.size() != 2)
         throw Mistake{call.at, fmt::format("write it as optional.{}(other)", call.name)};

@@ -98,9 +98,14 @@ std::span<const Definition> collectionFunctions() {
       {"sets.intersects(list<T>, list<T>) bool", intersects},
 
       {"optional.none() optional<T>", [](Operands, Heap&) { return maybe(nullptr); }},
-      {"optional.of(T) optional<T>", [](Operands x, Heap& heap) { return maybe(heap.keep({x, 1})); }},
+      {"optional.of(T) optional<T>",
+       [](Operands x, Heap& heap) {
+         return maybe(heap.keep({x, 1}));
+       }},
       {"optional.ofNonZeroValue(T) optional<T>",
-       [](Operands x, Heap& heap) { return maybe(isZero(x[0]) ? nullptr : heap.keep({x, 1})); }},
+       [](Operands x, Heap& heap) {
+         return maybe(isZero(x[0]) ? nullptr : heap.keep({x, 1}));
+       }},
       {"optional<T>.hasValue() bool", [](Operands x, Heap&) { return boolean(x[0].size > 0); }},
       {"optional<T>.value() T", [](Operands x, Heap&) {
          return x[0].size > 0 ? x[0].parts[0] : failure("value() of an empty optional");

@@ -161,7 +161,8 @@ class Evaluation {
     }
     const Value sign = compare(a, b, heap_);
     if (sign.failed()) return sign;
-    if (sign.whole == 0) return boolean(expr.op == Op::lessOrEqual || expr.op == Op::greaterOrEqual);
+    if (sign.whole == 0)
+      return boolean(expr.op == Op::lessOrEqual || expr.op == Op::greaterOrEqual);
     return boolean((sign.whole < 0) == (expr.op == Op::less || expr.op == Op::lessOrEqual));
   }
 

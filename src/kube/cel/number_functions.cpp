@@ -26,7 +26,8 @@ Value arithmetic(const Value* operands, Heap&) {
     overflows = __builtin_mul_overflow(a, b, &result);
   } else {
     if (b == 0) return failure(operation == '/' ? "division by zero" : "modulus by zero");
-    overflows = std::is_signed_v<Number> && operands[0].whole == INT64_MIN && operands[1].whole == -1;
+    overflows =
+        std::is_signed_v<Number> && operands[0].whole == INT64_MIN && operands[1].whole == -1;
     if (!overflows) result = operation == '/' ? a / b : a % b;
   }
   return checked(overflows, result);

@@ -67,8 +67,8 @@ class Builder {
     if (error != std::errc() || (!isUnsigned && size > std::uint64_t{INT64_MAX} + negative))
       refuse(token, "this number does not fit in 64 bits");
     if (negative && isUnsigned) refuse(token, "a uint cannot be negative");
-    literal(token,
-            isUnsigned ? natural(size) : integer(static_cast<std::int64_t>(negative ? -size : size)));
+    literal(token, isUnsigned ? natural(size)
+                              : integer(static_cast<std::int64_t>(negative ? -size : size)));
   }
 
   void escape(std::string_view token) {
@@ -220,7 +220,9 @@ void act(Called, Text, Builder& tree) {
 }
 
 template <class Rule>
-concept Acts = requires(Builder& tree) { act(Rule(), Text(), tree); };
+concept Acts = requires(Builder& tree) {
+  act(Rule(), Text(), tree);
+};
 
 template <class Rule>
 struct Action : nothing<Rule> {};
@@ -245,7 +247,8 @@ struct Control : normal<Rule> {
 }  // namespace grammar
 
 void refuseNesting(std::size_t at) {
-  throw Mistake{at, fmt::format("nested deeper than {} levels, which is the limit", limits::nesting)};
+  throw Mistake{at,
+                fmt::format("nested deeper than {} levels, which is the limit", limits::nesting)};
 }
 
 void parse(std::string_view text, Program& program) {

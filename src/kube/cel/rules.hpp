@@ -33,7 +33,7 @@ struct Rule {
   std::vector<std::int64_t> numbers;  ///< The rule's literals
   std::vector<std::string> strings;
   bool computes = false;  ///< It has arithmetic, or converts a number.
-  std::string place;  ///< Of its name in its file, for messages
+  std::string place;      ///< Of its name in its file, for messages
   std::shared_ptr<const Program> program;
 };
 

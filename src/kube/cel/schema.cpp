@@ -17,7 +17,8 @@ Type takeType(std::string_view& text, Objects& objects) {
   for (int kind = 0; kind <= static_cast<int>(Kind::parameter); ++kind) {
     if (nameOf(static_cast<Kind>(kind)) == name) type.kind = static_cast<Kind>(kind);
   }
-  if (type.kind == Kind::object) type.object = &objects.try_emplace(name, Object{name}).first->second;
+  if (type.kind == Kind::object)
+    type.object = &objects.try_emplace(name, Object{name}).first->second;
   if (!text.starts_with('<')) return type;
   while (!text.starts_with('>')) {
     text.remove_prefix(1);

@@ -10,7 +10,9 @@ constexpr auto nowhere = std::string_view::npos;
 
 bool startsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
 
-std::int64_t lengthOf(std::string_view text) { return std::ranges::count_if(text, startsCharacter); }
+std::int64_t lengthOf(std::string_view text) {
+  return std::ranges::count_if(text, startsCharacter);
+}
 
 /// In bytes. The size of the text for an index past its end.
 std::size_t offsetOf(std::string_view text, std::int64_t index) {
@@ -92,7 +94,8 @@ Value replaced(const Value* operands, std::int64_t most, Heap& heap) {
 Value splitUp(const Value* operands, std::int64_t mostParts, Heap& heap) {
   const bool intoCharacters = operands[1].size == 0;
   std::vector<Value> parts;
-  if (mostParts != 0) parts = partsAround(operands, mostParts < 0 ? -1 : mostParts - !intoCharacters, heap);
+  if (mostParts != 0)
+    parts = partsAround(operands, mostParts < 0 ? -1 : mostParts - !intoCharacters, heap);
   if (intoCharacters) std::erase_if(parts, [](const Value& part) { return part.size == 0; });
   return composite(Kind::list, heap.keep(parts), parts.size());
 }

@@ -122,8 +122,8 @@ Value printTimestamp(const Value& timestamp, Heap& heap) {
   }
   if (timestamp.zone == 0) return heap.string(text, "Z");
   const int minutes = std::abs(timestamp.zone);
-  return heap.string(
-      text, fmt::format("{}{:02}:{:02}", timestamp.zone < 0 ? '-' : '+', minutes / 60, minutes % 60));
+  return heap.string(text, fmt::format("{}{:02}:{:02}", timestamp.zone < 0 ? '-' : '+',
+                                       minutes / 60, minutes % 60));
 }
 
 Value printDuration(const Value& duration, Heap& heap) {

@@ -20,7 +20,8 @@ constexpr const char* nodesPath = "/api/v1/nodes";
 constexpr const char* leasesPath = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases";
 
 std::string timeNow() {
-  return fields::printTime(std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
+  return fields::printTime(
+      std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
 }
 
 /// Null if there is no such object.
@@ -41,7 +42,8 @@ json ask(client::Channel& channel, const std::string& method, const std::string&
 
 std::string textAt(const json& object, const std::string& pointer) {
   const json::json_pointer place(pointer);
-  return object.contains(place) && object[place].is_string() ? object[place].get<std::string>() : "";
+  return object.contains(place) && object[place].is_string() ? object[place].get<std::string>()
+                                                             : "";
 }
 
 json readyStatus(const NodeInfo& node) {
@@ -83,10 +85,11 @@ void renewLease(client::Channel& channel, const NodeInfo& node, const std::strin
   std::string time = timeNow();
   time.insert(time.size() - 1, ".000000");
   const json owner{{"apiVersion", "v1"}, {"kind", "Node"}, {"name", node.name}, {"uid", uid}};
-  const json lease{
-      {"metadata", {{"name", node.name}, {"ownerReferences", json::array({owner})}}},
-      {"spec",
-       {{"holderIdentity", node.name}, {"leaseDurationSeconds", leaseSeconds}, {"renewTime", time}}}};
+  const json lease{{"metadata", {{"name", node.name}, {"ownerReferences", json::array({owner})}}},
+                   {"spec",
+                    {{"holderIdentity", node.name},
+                     {"leaseDurationSeconds", leaseSeconds},
+                     {"renewTime", time}}}};
   const std::string path = leasesPath + ("/" + client::urlEncoded(node.name));
   if (ask(channel, "PATCH", path, lease).is_null()) ask(channel, "POST", leasesPath, lease);
 }
@@ -118,7 +121,8 @@ void join(client::Channel& channel, const NodeInfo& node) {
   const std::string uid = textAt(object, "/metadata/uid");
   renewLease(channel, node, uid);
   if (!isReadyAs(object, node))
-    ask(channel, "PATCH", path + "/status", {{"metadata", {{"uid", uid}}}, {"status", readyStatus(node)}});
+    ask(channel, "PATCH", path + "/status",
+        {{"metadata", {{"uid", uid}}}, {"status", readyStatus(node)}});
 }
 
 void stayReady(client::Channel channel, const NodeInfo& node) {

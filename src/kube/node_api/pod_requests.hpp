@@ -10,7 +10,8 @@
 namespace podproof::node_api {
 
 /// Conditions that neither status has are left as they are.
-client::HttpRequest statusChange(const PodMetadata& pod, const PodStatus& from, const PodStatus& to);
+client::HttpRequest statusChange(const PodMetadata& pod, const PodStatus& from,
+                                 const PodStatus& to);
 client::HttpRequest deletion(const PodMetadata& pod, bool graceful);
 client::HttpRequest finalizerChange(const PodMetadata& pod, bool holds);
 client::HttpRequest binding(const PodMetadata& pod, const std::string& node);

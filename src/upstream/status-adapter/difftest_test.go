@@ -94,11 +94,11 @@ func TestUpstreamBreaksAGuaranteeOfReference(t *testing.T) {
 }
 
 func TestPlantedFaultsAreCaughtAndJudged(t *testing.T) {
-	if testing.Short() {
-		t.Skip("each is a run of difftest")
-	}
 	for name, planted := range faults {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && planted.suite == "reused-name" {
+				t.Skip("its suite is large")
+			}
 			exit := 1
 			if planted.breaks == "" {
 				exit = 0

@@ -37,7 +37,7 @@ func eachExit(status *v1.PodStatus, edit func(*v1.ContainerStateTerminated)) {
 var faults = map[string]fault{
 	"terminate is dropped": {suite: "api-failures", field: "request", breaks: "deleted-pod-ends",
 		dropsTerminate: true},
-	"the delete is dropped": {suite: "api-failures", field: "request", breaks: "deleted-pod-ends",
+	"the delete is dropped": {suite: "api-failures", field: "statuses", breaks: "deleted-pod-ends",
 		dropsDelete: true},
 	"nothing is sent": {suite: "readiness", field: "request", breaks: "ready-converges",
 		neverStarts: true},
@@ -59,7 +59,7 @@ var faults = map[string]fault{
 				patch["status"]["phase"] = "Unknown"
 			}
 		}},
-	"a stale status stays": {suite: "readiness", field: ".phase", breaks: "ready-converges",
+	"a stale status stays": {suite: "readiness", field: "statuses", breaks: "ready-converges",
 		set: func(m status.Manager, pod *v1.Pod, next *v1.PodStatus) {
 			if cached, ok := m.GetPodStatus(pod.UID); ok {
 				*next = cached

@@ -23,7 +23,9 @@ var forms = map[string][]string{
 		"<list:T>.exists_one($x, <bool>)", "<list:T>.all($i, $x, <bool>)",
 		"<list:T>.existsOne($i, $x, <bool>)", "<map:T>.exists($s, <bool>)",
 		"<map:T>.all($s, $x, <bool>)", "<string>.startsWith(<string>)", "<string>.endsWith(<string>)",
-		"<string>.contains(<string>)", "<string>.matches(<pattern>)", "matches(<string>, <string>)",
+		"<string>.contains(<string>)", "<string>.matches(<pattern>)", "<string>.matches(<string>)",
+		// In this form cel-go checks the text, not the pattern, for a valid pattern.
+		"matches(<pattern>, <pattern>)",
 		"<optional:T>.hasValue()", "<optional:T> == <optional:T>", "<list:T> == <list:T>",
 		"<map:T> == <map:T>", "bool(<string>)", "type(<dyn>) == <type>", "<ContainerState> != null",
 		"«<time>» < <timestamp>", "<timestamp> == «<time>»", "<time> <= <time>", "<Pod> == <Pod>",
@@ -31,7 +33,7 @@ var forms = map[string][]string{
 		"sets.equivalent(<list:T>, <list:T>)"},
 	"int": {"<int> + <int>", "<int> - <int>", "<int> * <int>", "<int> / <int>", "<int> % <int>",
 		"-<int>", "size(<string>)", "<list:T>.size()", "size(<map:T>)", "size(<dyn>)", "int(<N>)",
-		"int(<string>)", "int(<timestamp>)", "int(<duration>)", "<string>.indexOf(<string>)",
+		"int(<string> + '')", "int(«<time>»)", "int(<timestamp>)", "int(<duration>)", "<string>.indexOf(<string>)",
 		"<string>.indexOf(<string>, <int>)", "<string>.lastIndexOf(<string>)",
 		"<string>.lastIndexOf(<string>, <int>)", "<timestamp>.<part>()", "«<time>».<part>()",
 		"<timestamp>.<part>(<zone>)", "<duration>.<unit>()", "size(<map:T>.filter($s, <bool>))"},
@@ -167,6 +169,10 @@ func (w *writer) expression(kind string, depth int) string {
 		if len(leaves) > 0 {
 			return pick(w.random, leaves...)
 		}
+		if len(choices) == 0 {
+			// Only a path leads to such a value, and the random walk has missed it.
+			return w.expression(kind, depth)
+		}
 		return w.fill(choices[0], item, 0)
 	}
 	if item == "" && kind != "dyn" && w.random.IntN(6) == 0 {
@@ -179,6 +185,10 @@ func (w *writer) fill(form, result string, depth int) string {
 	kinds := map[string]string{"R": result, "T": pick(w.random, all...), "O": pick(w.random, ordered...),
 		"N": pick(w.random, numeric...), "M": pick(w.random, numeric...)}
 	bound := map[string]string{"$x": kinds["T"], "$r": result, "$i": "int", "$s": "string"}
+	if strings.Contains(form, "«") {
+		// A mistake could make the time a string for podproof, while cel-go gets a timestamp.
+		w.mistakes = 0
+	}
 	defer func(outer []member) { w.variables = outer }(w.variables)
 	text := hole.ReplaceAllStringFunc(form, func(name string) string {
 		if kind, binds := bound[name]; binds {
