@@ -123,7 +123,7 @@ std::vector<std::string> diagnosisLines(const check::Result& result) {
                                 cluster.settings().empty() ? "" : " with the same --set"));
   }
   if (found.fixed) {
-    lines.push_back(fmt::format("Fix: within the suite's bounds it {} {}.",
+    lines.push_back(fmt::format("Fix: within these bounds it {} {}.",
                                 found.fixedByRelease ? "first holds on" : "holds on",
                                 found.fixed->describe()));
     for (const model::Switch which : found.switches)

@@ -71,7 +71,7 @@ fi
 # Without these a program calls itself v0.0.0-master.
 version=k8s.io/component-base/version
 flags="-s -w -X $version.gitVersion=v$release -X $version.gitMajor=1 -X $version.gitMinor=$minor"
-mode=readonly
+mode='readonly'
 [[ $modfile == go.mod ]] || mode=mod
 CGO_ENABLED=0 go build -modfile "$modfile" -mod "$mode" -trimpath -ldflags "$flags" \
   -o "$folder/bin/" "${packages[@]}"

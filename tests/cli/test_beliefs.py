@@ -6,6 +6,7 @@ from harness import POD, ROOT, Case
 QUICK = "--kubelet 1.37.2 --restarts 0 --max-faults 1 --no-diagnosis"
 ENTRIES = "self.status.?containerStatuses.orValue([])"
 ENDED = "self.status.phase in ['Succeeded', 'Failed']"
+RETURN = "running-never-returns-to-pending"
 REPORTED = {
     "k8s-90636": (
         "oldSelf.status.phase != 'Failed' || self.status.phase != 'Succeeded'",
@@ -182,6 +183,10 @@ class SlowBeliefs(Case):
         words = f"check {self.write('pod.yaml', POD)} {QUICK} --time 600 --rules"
         results = self.report(1, words, ROOT / "examples/beliefs.yaml")["results"]
         verdicts = {each["property"]: each["verdict"] for each in results}
+        # A Never pod of one container has no way back.
+        words = f"check --scenario pending-on-reboot --kubelet 1.37.2 --no-diagnosis --property {RETURN}"
+        (back,) = self.report(1, f"{words} --rules", ROOT / "examples/beliefs.yaml")["results"]
+        verdicts[RETURN] = back["verdict"]
         false = {name for name in verdicts if name + "-safely" in verdicts}
         self.assertEqual(len(false), 5)
         self.assertEqual(verdicts, {n: "violated" if n in false else "holds" for n in verdicts})

@@ -76,7 +76,7 @@ class Pages(unittest.TestCase):
     def test_the_violating_step_is_marked(self):
         self.show(*EVICTION)
         marked = self.browser.value(
-            """[...document.querySelectorAll(".step")].map((s) => !!s.querySelector(".violation"))"""
+            """[...document.querySelectorAll(".step")].map(s => !!s.querySelector(".violation"))"""
         )
         self.assertEqual(marked, [False] * (len(marked) - 1) + [True])
 

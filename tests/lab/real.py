@@ -169,6 +169,16 @@ class Full(Case):
             result = self.fuzz(release, "--pods", 350, "--seed", 3)
             self.assertEqual(result["explained"], 350, result)
 
+    def test_conform_tells_a_build_from_another_release(self):
+        def conform(build):
+            words = ["--k8s", KUBERNETES / build, "--kubelet", NEWEST, "--out", self.folder]
+            return report(LAB, "conform", *words, "--time", 200)
+
+        self.assertEqual(conform(NEWEST)["status"], 0)
+        other = conform("1.17.2")
+        outcomes = {each["name"]: each["outcome"] for each in other["results"]}
+        self.assertEqual((other["status"], outcomes["false-success"]), (1, "came-back"))
+
     def test_a_rejection_is_shrunk_and_kept(self):
         case = self.folder / "given.json"
         pod = {"restartPolicy": "Always", "containers": [{"name": "a"}, {"name": "b"}]}

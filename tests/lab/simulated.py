@@ -242,7 +242,7 @@ def measure(count):
     before = [0, *map(cpu_seconds, programs[1:])]
     began = time.monotonic()
     node = run.start_node("plain", "--bind", "none")
-    # Each look makes the server read every pod, so only the last pod in its order is polled at first.
+    # Each look makes the server read every pod, so at first only the last is polled.
     last = max(f"p{number}" for number in range(count))
     run.wait(lambda: run.api("GET", f"{path}/{last}")["status"]["phase"] == "Running", last, 3600)
     while run.api("GET", f"{path}?fieldSelector=status.phase%3DPending&limit=1")["items"]:
