@@ -58,6 +58,24 @@ bool reaches(const SwitchInfo& info, Version version) {
   });
 }
 
+/// The last patch that changed anything, which stands for all later ones.
+Version newestOf(int minor) {
+  Version newest{minor};
+  for (const SwitchInfo& info : switchTable()) {
+    for (const std::string_view text : info.since) {
+      const Version since = parseVersion(text).value();
+      if (since.minor == minor) newest = std::max(newest, since);
+    }
+  }
+  return newest;
+}
+
+std::optional<Version> versionIn(std::string_view text) {
+  if (!text.ends_with(".x") || std::ranges::count(text, '.') != 2) return parseVersion(text);
+  const std::optional<Version> line = parseVersion(text.substr(0, text.size() - 2));
+  return line ? std::optional(newestOf(line->minor)) : std::nullopt;
+}
+
 }  // namespace
 
 bool isUpcoming(const SwitchInfo& info) {
@@ -71,12 +89,12 @@ Release::Release() : name_("reference") {
 Release Release::parse(std::string_view text) {
   Release release;
   if (text == release.name_) return release;
-  const std::optional<Version> version = parseVersion(text);
+  const std::optional<Version> version = text == "latest" ? newestOf(newestMinor) : versionIn(text);
   if (!version || version->minor < oldestMinor || version->minor > newestMinor) {
-    throw InputError(
-        fmt::format("unknown release '{}'; valid choices: 1.{} to 1.{} (as in 1.17, 1.17.2 or "
-                    "v1.29.4-eks-1a2b), or reference",
-                    printable(text), oldestMinor, newestMinor));
+    throw InputError(fmt::format(
+        "unknown release '{}'; valid choices: 1.{} to 1.{} (as in 1.17, 1.17.2, 1.17.x or "
+        "v1.29.4-eks-1a2b), latest or reference",
+        printable(text), oldestMinor, newestMinor));
   }
   release.version_ = version;
   release.name_ =

@@ -1,12 +1,13 @@
 #include "bridge/manifest.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
+#include "bridge/cautions.hpp"
 #include "bridge/container_status.hpp"
 #include "bridge/exits.hpp"
 #include "bridge/shape.hpp"
+#include "bridge/templates.hpp"
 #include "model/names.hpp"
 
 namespace podproof::bridge {
@@ -23,17 +24,6 @@ using model::Policy;
 using model::Role;
 using model::Switch;
 using Keys = std::vector<std::string>;
-
-/// The keys that lead from each kind of object to its pod.
-const std::map<std::string, Keys> podPaths = {
-    {"Pod", {}},
-    {"Deployment", {"spec", "template"}},
-    {"StatefulSet", {"spec", "template"}},
-    {"DaemonSet", {"spec", "template"}},
-    {"ReplicaSet", {"spec", "template"}},
-    {"Job", {"spec", "template"}},
-    {"CronJob", {"spec", "jobTemplate", "spec", "template"}},
-};
 
 kube::RestartPolicy readPolicy(const Value& value) {
   return value.as([](const std::string& name) {
@@ -67,8 +57,8 @@ kube::RestartRule readRule(const Value& rule) {
   return read;
 }
 
-kube::Container readContainer(const Value& value, bool isInit) {
-  kube::Container container{value["name"].text()};
+kube::Container readContainer(const Value& value, bool isInit, const std::string& usualName) {
+  kube::Container container{value["name"].text(usualName)};
   if (container.name.empty()) value["name"].fail("missing");
   if (value["restartPolicy"].present())
     container.restartPolicy = readPolicy(value["restartPolicy"]);
@@ -101,8 +91,8 @@ std::vector<Value> containersIn(const Value& spec) {
 }
 
 /// A pod that people wrote, so each mistake is refused at its line.
-kube::Event readPod(const Value& object) {
-  const Value spec = object["spec"].required();
+kube::Event readPod(const PodTemplate& found) {
+  const Value& spec = found.spec;
   kube::Event pod;
   if (spec["restartPolicy"].present()) pod.restartPolicy = readPolicy(spec["restartPolicy"]);
   if (spec["containers"].items().empty()) spec["containers"].fail("needs at least one container");
@@ -114,7 +104,10 @@ kube::Event readPod(const Value& object) {
     std::vector<kube::Container>& list = isInit                         ? pod.initContainers
                                          : pod.containers.size() < apps ? pod.containers
                                                                         : pod.ephemeralContainers;
-    list.push_back(readContainer(item.required(), isInit));
+    // Some controllers name a container themselves.
+    const std::string usualName =
+        found.builtInKind.empty() ? "container-" + std::to_string(names.size()) : "";
+    list.push_back(readContainer(item.required(), isInit, usualName));
     if (!names.insert(list.back().name).second)
       item["name"].fail("is the name of an earlier container");
     if (names.size() > mostContainers)
@@ -123,8 +116,8 @@ kube::Event readPod(const Value& object) {
   }
   pod.readinessGates.resize(spec["readinessGates"].items().size());
   pod.schedulingGates.resize(spec["schedulingGates"].items().size());
-  pod.finalizers.resize(object["metadata"]["finalizers"].items().size());
-  pod.mirror = object["metadata"]["annotations"]["kubernetes.io/config.mirror"].present();
+  pod.finalizers.resize(found.metadata["finalizers"].items().size());
+  pod.mirror = found.metadata["annotations"]["kubernetes.io/config.mirror"].present();
   return pod;
 }
 
@@ -144,26 +137,21 @@ void addRedirects(const Value& spec, PodShape& pod) {
 void checkPolicy(const std::string& kind, const Value& given, Policy policy) {
   const bool batch = kind == "Job" || kind == "CronJob";
   if (batch && policy == Policy::Always) given.fail("must be Never or OnFailure in a " + kind);
-  if (!batch && kind != "Pod" && policy != Policy::Always)
+  if (!batch && !kind.empty() && kind != "Pod" && policy != Policy::Always)
     given.fail("must be Always in a " + kind);
 }
 
-Workload readWorkload(const Value& object, const std::string& kind, const Cluster& cluster) {
-  const Value metadata = object["metadata"];
-  Workload workload{kind + "/" + metadata["name"].text(metadata["generateName"].text("unnamed"))};
+Workload readWorkload(const PodTemplate& found, const Cluster& cluster) {
+  const std::string& kind = found.builtInKind;
+  const Value& spec = found.spec;
+  Workload workload{found.name, shapeOf(readPod(found))};
   const bool counted = kind == "Deployment" || kind == "ReplicaSet" || kind == "DaemonSet";
   std::set<std::string> ignored;
-  Value pod = object;
-  std::string path;
-  for (const std::string& key : podPaths.at(kind)) {
+  for (const auto& [map, key, path] : found.way) {
     if (path.ends_with("spec."))
-      noteIgnored(pod, path, {key, counted ? "minReadySeconds" : key}, ignored);
-    pod = pod[key].required();
-    path += key + ".";
+      noteIgnored(map, path, {key, counted ? "minReadySeconds" : key, "podFailurePolicy"}, ignored);
   }
-
-  workload.pod = shapeOf(readPod(pod));
-  const Value spec = pod["spec"];
+  const std::string path = found.specPath();
   if (cluster.kubelet().has(Switch::localRedirectsOnly) !=
       cluster.controlPlane().has(Switch::localRedirectsOnly))
     addRedirects(spec, workload.pod);
@@ -173,17 +161,20 @@ Workload readWorkload(const Value& object, const std::string& kind, const Cluste
     if (container["resizePolicy"].present()) workload.features.insert(model::Fault::resize);
   }
   // The Job controller tracks its pods with a finalizer.
-  workload.pod.finalizer |= kind == "Job" || kind == "CronJob";
-  if (counted && object["spec"]["minReadySeconds"].integer(0, INT32_MAX).value_or(0) > 0) {
+  workload.pod.finalizer |= found.jobSpec().present();
+  workload.cutHooks = cutHooksIn(spec);
+  if (!workload.cutHooks.empty()) workload.features.insert(model::Fault::graceExpiry);
+  workload.fateOfLostExit = fateOfLostExit(found.jobSpec(), workload.pod);
+  if (counted && found.way[1].map["minReadySeconds"].integer(0, INT32_MAX).value_or(0) > 0) {
     workload.pod.owner = kind == "DaemonSet" ? Owner::DaemonSet : Owner::ReplicaSet;
   }
 
-  noteIgnored(spec, path + "spec.",
+  noteIgnored(spec, path,
               {"restartPolicy", "containers", "initContainers", "ephemeralContainers",
                "readinessGates", "schedulingGates", "activeDeadlineSeconds"},
               ignored);
   for (const std::string list : {"initContainers", "containers"}) {
-    const std::string prefix = join({path + "spec", list + "[]", ""}, ".");
+    const std::string prefix = join({path, list, "[]."}, "");
     for (const Value& container : spec[list].items()) {
       const Keys probes{"startupProbe", "readinessProbe", "livenessProbe"};
       noteIgnored(container, prefix,
@@ -216,27 +207,6 @@ void noteUnsupported(const Workload& workload, const Cluster& cluster, Manifest&
   }
 }
 
-/// The objects of the documents, with lists and watch events unpacked.
-std::vector<Value> objectsOf(const std::vector<Value>& documents) {
-  std::vector<Value> objects;
-  for (const Value& document : documents) {
-    if (!document.isList() && !document.isMap())
-      document.fail("expected a Kubernetes object, with kind and spec");
-    const Value list = document.isList() ? document : document["items"];
-    if (list.isList() || (document.isMap() && document["kind"].text().ends_with("List"))) {
-      for (const Value& item : list.items()) objects.push_back(item.required());
-    } else {
-      objects.push_back(document["object"].isMap() ? document["object"] : document);
-    }
-  }
-  return objects;
-}
-
-std::string kindOf(const Value& object) {
-  if (!object["kind"].present() && object["spec"]["containers"].present()) return "Pod";
-  return object["kind"].required().text();
-}
-
 kube::ContainerState readState(const Value& value) {
   using enum kube::StateKind;
   if (const Value ended = value["terminated"]; ended.present()) {
@@ -260,42 +230,39 @@ void applyRestartRules(const Value& container, const kube::ContainerStatus& stat
 
 }  // namespace
 
-Manifest readManifest(const std::string& path, const std::vector<Value>& documents,
-                      const Cluster& cluster) {
-  Manifest manifest;
-  std::set<std::string> skipped;
-  for (const Value& object : objectsOf(documents)) {
-    const std::string kind = kindOf(object);
-    if (!podPaths.contains(kind)) {
-      manifest.notes.push_back(object.place() + ": skipped " + kind + "/" +
-                               object["metadata"]["name"].text("unnamed") +
-                               ", which is not a kind with pods that podproof reads");
-      skipped.insert(kind);
-      continue;
+void Manifest::add(const std::vector<Value>& documents, const Cluster& cluster, bool isInFolder) {
+  const auto isOtherYaml = [](const Value& document) {
+    return !document.find("kind") && !document.find("items") && !document.find("spec");
+  };
+  if (isInFolder && std::ranges::all_of(documents, isOtherYaml)) return;
+  for (const Object& object : objectsOf(documents)) {
+    if (object.kind.empty()) object.value["kind"].fail("missing");
+    const std::vector<PodTemplate> templates = templatesIn(object);
+    for (const PodTemplate& found : templates) {
+      workloads.push_back(readWorkload(found, cluster));
+      noteUnsupported(workloads.back(), cluster, *this);
+      if (found.name.find("Job") < found.name.find('/') && !found.spec["restartPolicy"].present())
+        notes.push_back(found.name + ": has no restartPolicy, so a pod's default is taken: Always");
     }
-    manifest.workloads.push_back(readWorkload(object, kind, cluster));
-    noteUnsupported(manifest.workloads.back(), cluster, manifest);
+    if (!templates.empty()) continue;
+    skippedKinds.insert(object.kind);
+    if (isInFolder) continue;
+    notes.push_back(object.value.place() + ": skipped " + object.kind + "/" +
+                    object.value["metadata"]["name"].text("unnamed") +
+                    ", which has no pod template");
   }
-  if (manifest.workloads.empty()) {
-    Keys kinds;
-    for (const auto& [kind, keys] : podPaths) kinds.push_back(kind);
-    throw InputError(printable(
-        path + ": no workload in it" +
-        (skipped.empty() ? "" : ", only " + join({skipped.begin(), skipped.end()}, ", ")) +
-        "; valid kinds: " + join(kinds, ", ")));
-  }
-  return manifest;
 }
 
 PodWithStates readPodWithStates(const std::string& path) {
-  const std::vector<Value> objects = objectsOf(kube::readDocuments(path));
+  const std::vector<Object> objects = objectsOf(kube::readDocuments(path));
   if (objects.size() != 1)
     throw InputError(printable(path) + ": expected one Pod, found " +
                      counted(objects.size(), "object"));
-  const Value& object = objects.front();
-  if (kindOf(object) != "Pod") object["kind"].fail("expected Pod");
+  const Value& object = objects.front().value;
+  if (objects.front().kind != "Pod" || templatesIn(objects.front()).empty())
+    object["kind"].fail("expected Pod");
 
-  PodWithStates pod{shapeOf(readPod(object))};
+  PodWithStates pod{shapeOf(readPod(templatesIn(objects.front()).front()))};
   const std::vector<Value> specs = containersIn(object["spec"]);
   pod.containers.resize(specs.size());
   for (const char* list : {"initContainerStatuses", "containerStatuses"}) {

@@ -17,17 +17,21 @@ struct Workload {
   std::vector<std::string> ignored;
   /// The faults beyond the common ones that its spec provides for.
   std::set<model::Fault> features;
+  /// Sentences for its owner, from cautions.hpp.
+  std::vector<std::string> cutHooks;
+  std::string fateOfLostExit;
 };
 
 struct Manifest {
   std::vector<Workload> workloads;
   /// What was skipped, or is read otherwise than it was written.
   std::vector<std::string> notes;
-};
+  std::set<std::string> skippedKinds;
 
-/// Throws InputError if there is no workload among the documents of `path`.
-Manifest readManifest(const std::string& path, const std::vector<kube::Value>& documents,
-                      const model::Cluster& cluster);
+  /// Those of one file. In a folder, other YAML and other kinds are to be expected.
+  void add(const std::vector<kube::Value>& documents, const model::Cluster& cluster,
+           bool isInFolder);
+};
 
 /// One Pod with the states of its containers, in the order of the shape.
 struct PodWithStates {

@@ -12,9 +12,12 @@
 #include "formats/itf.hpp"
 #include "formats/scenario.hpp"
 #include "jobs/check/diagnosis.hpp"
+#include "jobs/check/outlook.hpp"
+#include "model/releases/neighbours.hpp"
 #include "report/baseline.hpp"
 #include "report/html/stories.hpp"
 #include "report/json.hpp"
+#include "report/outlook.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -80,6 +83,11 @@ class Checker {
     for (const std::string option : {"--html", "--markdown"}) {
       if (arguments.has(option)) checkWritable(arguments.text(option));
     }
+    if (!arguments.has("--kubelet") && !targets_.back().workload.name.empty()) {
+      notes_.push_back("`reference` is no real release: it is " + model::newestRelease().name() +
+                       " with fixes that Kubernetes does not have. For your cluster, give "
+                       "--kubelet, such as 1.36 or latest");
+    }
     report_.update({{"engine", engine}, {"notes", notes_}});
   }
 
@@ -92,12 +100,19 @@ class Checker {
       const bool widens = !targets_[i].ladder.empty();
       const ir::Limits limits = check::shareOf(limits_, widens ? share : 1);
       check::Run run = search(targets_[i], limits);
-      diagnose(run, check::shareOf(limits, widens || share == 1 ? 1 : share * diagnosisShare));
+      const bool leavesTime = widens && hasOutlooks() && arguments_.has("--time");
+      diagnose(run, check::shareOf(limits, leavesTime             ? 0.4
+                                           : widens || share == 1 ? 1
+                                                                  : share * diagnosisShare));
+      if (widens && hasOutlooks()) addOutlook(run, targets_[i].workload, limits, share);
       const report::TracePaths paths = writeTraces(run);
       judge(run);
       report::addRun(report_, run, paths);
-      const auto told = [&](const check::Result& result) { return isTold(run, result); };
-      if (text) say((i > 0 ? "\n" : "") + report::runText(run, paths, told));
+      const auto told = [&](const check::Result& result) {
+        return run.outlook ? arguments_.has("--steps") : isTold(run, result);
+      };
+      if (text)
+        say((i > 0 ? "\n" : "") + report::outlookText(run) + report::runText(run, paths, told));
       if (arguments_.has("--html") || arguments_.has("--markdown")) runs_.push_back(std::move(run));
     }
     if (arguments_.has("--baseline")) {
@@ -153,8 +168,32 @@ class Checker {
     check::Run run = target.ladder.empty() ? check::runJob(target.job, engine_, progress.limits())
                                            : check::widen(target.job, target.ladder, target.needed,
                                                           engine_, progress.limits());
-    run.ignoredFields = target.ignoredFields;
+    run.ignoredFields = target.workload.ignored;
     return run;
+  }
+
+  /// Whoever names a property or a rule wants its steps.
+  bool hasOutlooks() const { return !arguments_.has("--property") && beliefs_.empty(); }
+
+  void addOutlook(check::Run& run, const bridge::Workload& workload, const ir::Limits& limits,
+                  double share) {
+    ir::Limits own = check::shareOf(limits, arguments_.has("--no-diagnosis") ? 0 : 1);
+    if (!arguments_.has("--time") && !arguments_.has("--no-diagnosis"))
+      own.deadline = secondsFromNow(outlookSeconds_ * share);
+    const auto started = ir::Limits::Clock::now();
+    check::Outlook outlook = check::outlookOf(run, Progress(own, "causes").limits());
+    if (!arguments_.has("--time")) {
+      const auto spent = ir::Limits::Clock::now() - started;
+      limits_.deadline += spent;
+      outlookSeconds_ -= std::chrono::duration<double>(spent).count();
+    }
+    outlook.cautions = workload.cutHooks;
+    const auto inventsNone = [](const check::Result& result) {
+      return result.property->name == "exit-code-truthful" && result.verdict == Verdict::holds;
+    };
+    if (!workload.fateOfLostExit.empty() && std::ranges::none_of(run.results, inventsNone))
+      outlook.cautions.push_back(workload.fateOfLostExit);
+    run.outlook = std::move(outlook);
   }
 
   void diagnose(check::Run& run, const ir::Limits& limits) const {
@@ -240,6 +279,8 @@ class Checker {
   std::vector<JunitCase> junit_;
   std::vector<check::Run> runs_;
   std::set<std::string> written_;
+  /// What is left of the time for outlooks, which is apart unless --time is given.
+  double outlookSeconds_ = 10;
   Exit exit_ = Exit::fine;
 };
 
@@ -252,6 +293,7 @@ const Registration checkRegistration(
           {"--runs", "N", "How many random runs (default: 100000)"},
           {"--seed", "N", "Which random runs (default: 1)"},
           {"--out", "DIR", "Write each trace there as ITF JSON"},
+          {"--steps", "", "For a manifest, also print the steps of each violation"},
           {"--no-diagnosis", "", "Do not search for a violation's faults and its fix"},
           {"--html", "FILE", "Also write a page on which to step through each trace"},
           {"--markdown", "FILE", "Also write each violation as a bug report"},

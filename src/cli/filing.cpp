@@ -16,7 +16,7 @@ std::vector<std::string> commandFor(const check::Result& result, const Arguments
   const auto add = [&](const char* option, const std::string& value) {
     if (!value.empty()) words.insert(words.end(), {option, value});
   };
-  if (arguments.has("MANIFEST")) words.push_back(arguments.text("MANIFEST"));
+  for (const std::string& path : arguments.all("MANIFEST")) words.push_back(path);
   for (const std::string& scenario : arguments.all("--scenario")) add("--scenario", scenario);
   if (words.size() == 2) add("--scenario", trace.scenario);
   add("--kubelet", cluster.kubelet().name());

@@ -52,7 +52,8 @@ Exit proveCommand(const Arguments& arguments) {
 const Registration proveRegistration(
     {"prove", "Prove the guarantees by induction, with no bound on steps, restarts or faults",
      clusterOptions(limitOptions(
-         {{"MANIFEST", "", "Prove them for the pods in this file, in place of the built-in ones"},
+         {{"MANIFEST", "", "Prove them for the pods in these files, in place of the built-in ones",
+           true},
           {"--scenario", "S", "The same for the pods of a scenario", true},
           {"--property", "P", "Only this safety property (default: all that have a proof)", true},
           {"--out", "DIR", "Write certificates there, for any SMT solver to check"},

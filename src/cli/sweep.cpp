@@ -12,8 +12,6 @@ namespace podproof::cli {
 namespace {
 
 std::vector<check::Job> jobsToSweep(const Arguments& arguments) {
-  if (arguments.all("MANIFEST").size() > 1)
-    throw InputError("sweep takes one manifest; to merge the files of shards, add --merge");
   std::vector<std::string> notes;
   std::vector<Target> targets = targetsFrom(arguments, notes);
   printNotes(notes);
@@ -62,7 +60,8 @@ std::vector<Option> sweepOptions() {
                     {"--merge", "", "Join the --json files of all shards into one matrix"},
                     jsonOption()}));
   *std::ranges::find(all, "MANIFEST", &Option::name) = {
-      "MANIFEST", "", "A file of workloads or scenarios; with --merge, the shards' files", true};
+      "MANIFEST", "",
+      "Files and folders of workloads or scenarios; with --merge, the shards' files", true};
   return all;
 }
 

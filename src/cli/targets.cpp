@@ -4,6 +4,7 @@
 
 #include "bridge/manifest.hpp"
 #include "formats/scenario.hpp"
+#include "kube/folders.hpp"
 #include "support/text.hpp"
 
 namespace podproof::cli {
@@ -73,7 +74,7 @@ Target manifestTarget(const Arguments& arguments, const bridge::Workload& worklo
     pod.observedGeneration |= name.starts_with("generation-");
   Target target{jobFrom(arguments, workload.name, {arguments.cluster(), pod, asked},
                         {"guarantees", "assumptions"})};
-  target.ignoredFields = workload.ignored;
+  target.workload = workload;
 
   // Nothing is said to hold short of one restart and any one fault, unless the user fixed less.
   const model::Budget most = asked.mostFaults();
@@ -93,11 +94,27 @@ Target manifestTarget(const Arguments& arguments, const bridge::Workload& worklo
   return target;
 }
 
+/// Each with whether it was found in a folder.
+std::vector<std::pair<std::string, bool>> filesIn(const std::vector<std::string>& paths) {
+  std::vector<std::pair<std::string, bool>> files;
+  for (const std::string& path : paths) {
+    if (std::error_code unreadable; !std::filesystem::is_directory(path, unreadable)) {
+      files.emplace_back(path, false);
+      continue;
+    }
+    for (const std::string& file : kube::filesBelow(path)) {
+      if (kube::hasDataExtension(file)) files.emplace_back(file, true);
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 std::vector<Option> targetOptions(const std::vector<Option>& others) {
   std::vector<Option> options = {
-      {"MANIFEST", "", "A file of workloads or scenarios, YAML or JSON; - is standard input"},
+      {"MANIFEST", "",
+       "Files and folders of workloads or scenarios, YAML or JSON; - is standard input", true},
       {"--scenario", "S", "A built-in scenario, or a scenario file; see `list scenarios`", true},
       {"--property", "P",
        "A property, or guarantees, assumptions or witnesses; see `list properties`", true},
@@ -124,14 +141,24 @@ std::vector<Target> scenarioTargets(const Arguments& arguments,
 std::vector<Target> targetsFrom(const Arguments& arguments, std::vector<std::string>& notes) {
   std::vector<Target> targets = scenarioTargets(arguments, arguments.all("--scenario"));
   if (!arguments.has("MANIFEST")) return targets;
-  const std::string path = arguments.text("MANIFEST");
-  const std::vector<kube::Value> documents = kube::readDocuments(path);
-  if (!documents.empty() && scenario::isScenario(documents.front())) {
+  const std::size_t before = targets.size();
+  bridge::Manifest manifest;
+  for (const auto& [path, isInFolder] : filesIn(arguments.all("MANIFEST"))) {
+    const std::vector<kube::Value> documents = kube::readDocuments(path);
+    if (documents.empty() || !scenario::isScenario(documents.front())) {
+      manifest.add(documents, arguments.cluster(), isInFolder);
+      continue;
+    }
     for (const kube::Value& document : documents)
       addScenario(arguments, scenario::readScenario(document), targets);
-    return targets;
   }
-  const bridge::Manifest manifest = bridge::readManifest(path, documents, arguments.cluster());
+  if (manifest.workloads.empty() && targets.size() == before) {
+    const std::set<std::string>& kinds = manifest.skippedKinds;
+    throw InputError(printable(
+        join(arguments.all("MANIFEST"), ", ") + ": no workload in it" +
+        (kinds.empty() ? "" : ", only " + join({kinds.begin(), kinds.end()}, ", ")) +
+        "; a workload is a Pod, or has a pod template, as a Deployment or a CronJob does"));
+  }
   notes = manifest.notes;
   for (const bridge::Workload& workload : manifest.workloads)
     targets.push_back(manifestTarget(arguments, workload));

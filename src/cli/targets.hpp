@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "bridge/manifest.hpp"
 #include "cli/command.hpp"
 #include "jobs/check/check.hpp"
 
@@ -13,7 +14,8 @@ struct Target {
   /// For a manifest: ever wider bounds, and the first that answer what was asked.
   std::vector<model::Bounds> ladder;
   std::size_t needed = 0;
-  std::vector<std::string> ignoredFields;
+  /// Empty for a scenario.
+  bridge::Workload workload;
 };
 
 /// MANIFEST, --scenario, --property, --faults, --max-faults, --restarts and the reductions.

@@ -92,6 +92,10 @@ class JsonStream {
 
   void readTopValue() {
     if (front() == '[') return readElements(EventType::untyped);
+    if (front() == '=' && input_.skip(logStart)) {
+      line_ += skipLog(input_);
+      return;
+    }
     if (front() != '{') refuseFront("the '{' of the next document");
     if (readByLayout()) return;
     const Extent extent = scan(0, true);

@@ -77,6 +77,13 @@ class YamlStream {
   }
 
   void add(std::string_view line) {
+    if (line.starts_with(logStart)) {
+      flush(false);
+      place_ = Place::beforeContent;
+      line_ += skipLog(input_);
+      firstLine_ = line_ + 1;
+      return;
+    }
     if (startsWithWord(line, "---") || startsWithWord(line, "...")) {
       flush(false);
       place_ = Place::beforeContent;

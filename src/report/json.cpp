@@ -7,6 +7,7 @@
 #include "formats/scenario.hpp"
 #include "model/names.hpp"
 #include "model/releases/neighbours.hpp"
+#include "report/outlook.hpp"
 #include "report/pods.hpp"
 
 namespace podproof::report {
@@ -132,6 +133,7 @@ void addRun(Json& report, const check::Run& run, const TracePaths& paths) {
   if (run.cutoff != ir::Cutoff::none) json["stoppedBy"] = nameOf(run.cutoff);
   if (run.unfinished) json["unfinishedBounds"] = scenario::toJson(*run.unfinished);
   if (run.neverFired) json["neverFired"] = *run.neverFired;
+  addOutlook(json, run);
   report["runs"].push_back(std::move(json));
 }
 

@@ -228,7 +228,7 @@ std::string runText(const check::Run& run, const TracePaths& paths,
     if (result.trace && told(result)) stories += "\n" + traceText(result);
     untold = untold || (result.trace && result.verdict == Verdict::violated && !told(result));
   }
-  if (untold)
+  if (untold && !run.outlook)
     text +=
         "\n  Upstream does not promise an assumption. --property NAME shows the steps that break "
         "it.\n";

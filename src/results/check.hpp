@@ -80,6 +80,24 @@ struct Result {
   Stream stream;
 };
 
+/// A violation, as a workload's owner wants to know it.
+struct Prospect {
+  const model::Property* property = nullptr;
+  /// The commonest faults that were found to be enough for it.
+  std::vector<model::Fault> faults;
+  /// Changes to the manifest with which those faults no longer break it: "without the readiness
+  /// probe of 'app'".
+  std::vector<std::string> remedies;
+};
+
+struct Outlook {
+  /// The commonest cause first.
+  std::vector<Prospect> prospects;
+  /// Sentences about the manifest's own numbers.
+  std::vector<std::string> cautions;
+  bool triedAllRemedies = true;
+};
+
 struct Run {
   /// With the widest bounds that were finished, or else the first that were tried.
   Job job;
@@ -93,6 +111,8 @@ struct Run {
   std::optional<std::vector<std::string>> neverFired;
   /// The fields of its manifest that the model does not read.
   std::vector<std::string> ignoredFields;
+  /// Only for a manifest.
+  std::optional<Outlook> outlook;
 
   /// Those of all its results.
   reduce::Reductions reductions() const;

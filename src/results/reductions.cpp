@@ -24,6 +24,8 @@ const std::vector<ReductionInfo>& reductionTable() {
        "Loses runs, so it only finds violations. An actor finishes what it has begun."},
       {resyncOnly, "resync-only",
        "Loses runs, likewise. The sync loop passes on every update at once."},
+      {lockstep, "lockstep",
+       "Loses runs, likewise. Containers of one kind take each step together."},
   };
   return table;
 }

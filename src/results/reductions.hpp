@@ -20,6 +20,7 @@ enum class Reduction : std::uint8_t {
   induction,
   mergedSteps,
   resyncOnly,
+  lockstep,
 };
 
 using Reductions = std::set<Reduction>;

@@ -118,7 +118,7 @@ class Refusals(Case):
         self.refused("kind: Pod", "kind: expected Config")
         self.refused("current-context: a\ncurrent-context: b", ":2: current-context: is given twi")
         self.refused("a: &a {kind: Pod}\n<<: *a", ":1: kind: expected Config")
-        self.refused("a: &a {kind: Pod}\nkind: Config\n<<: *a", ":2: kind: is also merged in")
+        self.refused("a: &a {kind: Pod}\nkind: Config\n<<: *a", ":1: kind: expected Config")
         self.refused('current-context: "a\\0"', "current-context: holds a NUL")
         self.refused("a:\n\tb: c\n\t- d", "not tabs")
         self.refused("current-context: a\ncontexts: {a: b}", "contexts: expected a list")

@@ -77,7 +77,8 @@ TEST_CASE("merge keys") {
   };
   CHECK(winner("{<<: *a}") == "a");
   CHECK(winner("{<<: *a, k: own}") == "own");
-  CHECK(winner("{k: own, <<: *a}") == "own");
+  CHECK(winner("{k: own, <<: *a}") == "a");
+  CHECK(winner("{podproofScenario: 1, k: own, <<: *a}") == "own");
   CHECK(winner("{<<: *a, k: null}") == "");
   CHECK(winner("{<<: [*d, *a, *b]}") == "a");
   CHECK(winner("{<<: [*c, *b]}") == "a");

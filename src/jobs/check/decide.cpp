@@ -1,10 +1,12 @@
 #include "jobs/check/decide.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/ir/evaluate.hpp"
 #include "engine/reduce/blur.hpp"
 #include "engine/reduce/lift.hpp"
+#include "engine/reduce/lockstep.hpp"
 #include "engine/search/explore.hpp"
 #include "engine/smt/induction.hpp"
 #include "jobs/check/obligation.hpp"
@@ -18,6 +20,8 @@ using Goals = std::vector<std::size_t>;
 constexpr std::size_t fewStates = 200'000;
 constexpr std::size_t someStates = 1'500'000;
 constexpr std::size_t allStates = SIZE_MAX;
+/// From so many containers on, a search of all states seldom ends.
+constexpr std::size_t widePod = 4;
 
 class Decider {
  public:
@@ -37,8 +41,15 @@ class Decider {
     if (limits_.depth != SIZE_MAX || without_ == reduce::allReductions())
       return search(Recipe::quick, open(), allStates);
     search(Recipe::quick, open(), fewStates);
-    search(Recipe::exact, open(), someStates);
-    prove();
+    if (model_.config().pod.containers.size() >= widePod) {
+      searchInLockstep({});
+      prove();
+      searchInLockstep(model_.config().apps().front());
+      search(Recipe::exact, open(), someStates);
+    } else {
+      search(Recipe::exact, open(), someStates);
+      prove();
+    }
     search(Recipe::adding, openSafety(), someStates);
     search(Recipe::hurried, openSafety(), someStates);
     const std::vector<reduce::Group> faults = faultsApart(model_);
@@ -122,10 +133,7 @@ class Decider {
 
   void search(Recipe recipe, const Goals& goals, std::size_t mostStates) {
     if (goals.empty()) return;
-    ir::System system = whole_;
-    system.goals.clear();
-    for (const std::size_t goal : goals) system.goals.push_back(whole_.goals[goal]);
-    const Reduced smaller = reduced(model_, std::move(system), recipe, without_);
+    const Reduced smaller = reduced(model_, withGoals(whole_, goals), recipe, without_);
     ir::Limits limits = limits_;
     limits.states = std::min(limits.states, mostStates);
     const ir::Outcome found = search::explore(smaller.system, limits);
@@ -144,6 +152,40 @@ class Decider {
       methods_[goals[i]] = {smaller.used, recipe != Recipe::hurried && sawAll};
     }
     note(found.cutoff);
+  }
+
+  void searchInLockstep(std::optional<std::size_t> apart) {
+    if (open().empty() || without_.contains(reduce::Reduction::lockstep)) return;
+    const std::vector<reduce::Group> groups = likeSteps(model_, apart);
+    const ir::System together = reduce::inLockstep(whole_, groups);
+    reduce::Reductions without = without_;
+    without.insert(reduce::Reduction::outOfReach);
+    ir::Limits limits = limits_;
+    limits.states = std::min(limits.states, fewStates);
+    for (const Recipe recipe : {Recipe::quick, Recipe::hurried}) {
+      const Goals goals = recipe == Recipe::quick ? open() : openSafety();
+      if (goals.empty()) return;
+      const Reduced smaller = reduced(model_, withGoals(together, goals), recipe, without);
+      const ir::Outcome found = search::explore(smaller.system, limits);
+      outcome_.states += found.states;
+      outcome_.transitions += found.transitions;
+      for (std::size_t i = 0; i < goals.size(); ++i) {
+        const std::optional<ir::Path>& path = found.findings[i].path;
+        if (!path) continue;
+        outcome_.findings[goals[i]].path =
+            reduce::unfolded(whole_, groups, reduce::lifted(together, smaller.system, *path),
+                             whole_.goals[goals[i]]);
+        methods_[goals[i]] = {smaller.used, false};
+        methods_[goals[i]].used.insert(reduce::Reduction::lockstep);
+      }
+      note(found.cutoff);
+    }
+  }
+
+  static ir::System withGoals(ir::System system, const Goals& goals) {
+    const std::vector<ir::Goal> all = std::exchange(system.goals, {});
+    for (const std::size_t goal : goals) system.goals.push_back(all[goal]);
+    return system;
   }
 
   /// Empty for a run that only an abstraction has.

@@ -181,6 +181,23 @@ Reduced reduced(const model::Model& model, ir::System system, Recipe recipe,
   return {std::move(system), std::move(used)};
 }
 
+std::vector<reduce::Group> likeSteps(const model::Model& model, std::optional<std::size_t> apart) {
+  const model::Config& m = model.config();
+  std::map<std::tuple<std::string, model::Role, model::Policy>, reduce::Group> byKind;
+  for (std::uint32_t step = 0; step < model.steps().size(); ++step) {
+    const std::string& name = model.steps()[step].name;
+    const std::string stem = name.substr(0, name.find('['));
+    for (const std::size_t i : m.all()) {
+      if (i != apart && name == model::named(m, stem, i))
+        byKind[{stem, m.role(i), m.policy(i)}].push_back(step);
+    }
+  }
+  std::vector<reduce::Group> groups;
+  groups.reserve(byKind.size());
+  for (auto& [kind, group] : byKind) groups.push_back(std::move(group));
+  return groups;
+}
+
 std::vector<reduce::Group> faultsApart(const model::Model& model) {
   std::vector<reduce::Group> groups(model::faultTable().size());
   for (std::uint32_t i = 0; i < model.steps().size(); ++i) {

@@ -25,6 +25,10 @@ struct Reduced {
 Reduced reduced(const model::Model& model, ir::System system, Recipe recipe,
                 const reduce::Reductions& without = {});
 
+/// Each step that containers of one role and policy have in common. `apart` is of a kind of its
+/// own.
+std::vector<reduce::Group> likeSteps(const model::Model& model, std::optional<std::size_t> apart);
+
 /// The actions of each kind of fault, if a run can have only one fault. Otherwise there are none.
 std::vector<reduce::Group> faultsApart(const model::Model& model);
 

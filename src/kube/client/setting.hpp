@@ -14,7 +14,6 @@ struct Kubeconfig : fields::Dialect {
   using Error = KubeconfigError;
   static constexpr bool emptyIsAbsent = true;
   /// kubectl would act as someone else.
-  static constexpr bool refusesContestedKeys = true;
 };
 
 using Setting = fields::Field<Kubeconfig>;

@@ -20,7 +20,6 @@ struct Dialect {
   static constexpr bool converts = true;
   /// Otherwise the last one counts.
   static constexpr bool refusesRepeatedKeys = true;
-  static constexpr bool refusesContestedKeys = false;
   static constexpr bool emptyIsAbsent = false;
   /// Makes a place safe to print.
   static std::string escape(std::string place) { return place; }
@@ -58,9 +57,6 @@ class Field {
     Field member(source_.member(key));
     if constexpr (Rules::refusesRepeatedKeys) {
       if (member.source_.repeated()) member.fail("is given twice");
-    }
-    if constexpr (Rules::refusesContestedKeys) {
-      if (member.source_.contested()) member.fail("is also merged in below; put the << first");
     }
     return member;
   }

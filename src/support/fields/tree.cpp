@@ -172,7 +172,6 @@ Cursor Cursor::member(std::string_view key) const {
   }
   Cursor cursor = found ? child(*found) : child({std::string(key), line_});
   cursor.repeated_ = count > 1;
-  cursor.contested_ = found && found->contested;
   return cursor;
 }
 

@@ -23,8 +23,6 @@ struct Node {
     int line = 0;
     /// The key is YAML's `<<`. A whole map has no such member left.
     bool merges = false;
-    /// A later `<<` has this key too. To YAML this member wins; to kubectl the merged one does.
-    bool contested = false;
     const Node* value = nullptr;
   };
 
@@ -95,7 +93,6 @@ class Cursor {
   /// The last one of that name.
   Cursor member(std::string_view key) const;
   bool repeated() const { return repeated_; }
-  bool contested() const { return contested_; }
   std::string place() const;
 
   template <class Visit>
@@ -122,7 +119,6 @@ class Cursor {
   const Node* node_ = nullptr;
   int line_ = 0;
   bool repeated_ = false;
-  bool contested_ = false;
   std::string path_;
 };
 

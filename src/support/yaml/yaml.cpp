@@ -42,6 +42,7 @@ class Loader final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
     const bool merges = tree_.expectsKey() && text == "<<" && tag != "!";  // "!": in quotes
+    isScenario_ |= tree_.expectsKey() && text == "podproofScenario";
     add(Kind::string, mark, anchor, text, tag == "?");
     if (merges) tree_.innermost().members.back().merges = true;
   }
@@ -78,33 +79,40 @@ class Loader final : public YAML::EventHandler {
     if (copied_ > mostCopiedBytes) throw Fault{line, tooManyCopies, true};
   }
 
-  /// A map's own keys win, then those of its last `<<`; in a list of maps the first wins.
+  /// As to kubectl, what is written later wins, be it a key or a `<<`. In a list of maps the first
+  /// wins.
   std::vector<Node::Member> merged(const std::vector<Node::Member>& members) {
-    std::vector<Node::Member> all = members;
+    std::vector<Node::Member> all;
     std::set<std::string_view> own;
     std::set<std::string_view> taken;
-    for (const Node::Member& member : members) own.insert(member.key);
+    for (const Node::Member& member : members) {
+      if (isScenario_) own.insert(member.key);
+    }
     const auto take = [&](const Node& map, int line) {
       charge({}, line);
       if (map.kind != Kind::map) return;
-      for (const Node::Member& member : map.members) {
+      for (std::size_t i = map.members.size(); i-- > 0;) {
+        const Node::Member& member = map.members[i];
         charge(member.key, line);
         if (!own.contains(member.key) && !taken.contains(member.key)) all.push_back(member);
       }
       // Only now, so that a key that one map repeats stays repeated.
-      for (const Node::Member& member : map.members) taken.insert(member.key);
+      for (const Node::Member& member : map.members) {
+        if (!own.contains(member.key)) taken.insert(member.key);
+      }
     };
     for (std::size_t i = members.size(); i-- > 0;) {
       const Node::Member& member = members[i];
       if (!member.merges) {
-        all[i].contested = taken.contains(member.key);
+        own.insert(member.key);
+        if (!taken.contains(member.key)) all.push_back(member);
       } else if (member.value->kind == Kind::list) {
         for (const Node::Member& item : member.value->members) take(*item.value, member.line);
       } else {
         take(*member.value, member.line);
       }
     }
-    std::erase_if(all, [](const Node::Member& member) { return member.merges; });
+    std::ranges::reverse(all);
     return all;
   }
 
@@ -112,6 +120,8 @@ class Loader final : public YAML::EventHandler {
   std::map<YAML::anchor_t, const Node*> anchors_;
   std::size_t copied_ = 0;
   int start_ = -1;
+  /// There a map's own key wins wherever it stands, as YAML defines it.
+  bool isScenario_ = false;
 };
 
 // yaml-cpp reads all of an open bracket's content before it reports anything, which takes seconds
