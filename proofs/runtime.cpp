@@ -4,12 +4,20 @@ namespace podproof::proofs {
 
 std::vector<Lemma> runtimeLemmas() {
   return {
-      {"record-is-of-newest-instance", "The runtime's record, if there is one, has the newest ID.",
+      {"record-is-of-newest-instance",
+       "The runtime's record has the newest ID, unless a removal has uncovered an earlier one.",
        nullptr,
-       [](const Config&, const State& s, std::size_t i) {
+       [](const Config& m, const State& s, std::size_t i) {
          const Record& record = s.node.runtime.containers[i];
          const Count& newest = s.node.containers[i].instance;
-         return implies(record.exists(), record.instance == newest && newest != 0);
+         const Bool isNewest = record.instance == newest;
+         if (m.has(Switch::recordsKeptUntilStopped))
+           return implies(record.exists(), isNewest && newest != 0);
+         const Bool hasEarlier = record.previous != Exit::none || record.followsUnstarted;
+         const Bool isStarted = s.kubelet.worker.plan.containers[i].start == Starting::launch;
+         return implies(record.exists(), record.instance != 0 && newest != 0 &&
+                                             implies(record.running() || isStarted, isNewest)) &&
+                implies(hasEarlier, record.exists() && (idsComeRound(m) || record.instance != 1));
        }},
       {"seen-record-has-an-id", "So does the record that the worker saw, for its time.", nullptr,
        [](const Config&, const State& s, std::size_t i) {

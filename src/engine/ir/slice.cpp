@@ -101,7 +101,9 @@ System withoutConstants(const System& system) {
 
 System slice(const System& system) {
   const System narrowed = withoutConstants(system);
-  std::vector<ValueSet> values = reachableValues(narrowed);
+  std::vector<ValueSet> values;
+  for (const NodeId variable : narrowed.variableNodes())
+    values.push_back(narrowed.expressions.possible(variable));
   const std::vector<bool> needed = influential(narrowed);
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (!needed[i]) values[i] = ValueSet{1} << narrowed.variables[i].initial;

@@ -20,8 +20,6 @@ using Goals = std::vector<std::size_t>;
 constexpr std::size_t fewStates = 200'000;
 constexpr std::size_t someStates = 1'500'000;
 constexpr std::size_t allStates = SIZE_MAX;
-/// From so many containers on, a search of all states seldom ends.
-constexpr std::size_t widePod = 4;
 
 class Decider {
  public:

@@ -137,6 +137,7 @@ std::vector<reduce::Pace> pacesOf(const model::Model& model, ir::System& system,
 
 reduce::Reductions ingredients(Recipe recipe) {
   using enum Reduction;
+  if (recipe == Recipe::hasty) return {mergedSteps, resyncOnly};
   reduce::Reductions used{slimCopies, dirtyBit, deadVariables};
   if (recipe != Recipe::quick) used.insert(outOfReach);
   if (recipe == Recipe::hurried) used.insert({mergedSteps, resyncOnly});
@@ -158,7 +159,7 @@ Reduced reduced(const model::Model& model, ir::System system, Recipe recipe,
     return used.contains(Reduction::dirtyBit) ? reduce::mergingValues(std::move(narrow)) : narrow;
   };
 
-  system = merged(narrowed(system));
+  if (recipe != Recipe::hasty) system = merged(narrowed(system));
   if (used.contains(Reduction::outOfReach) && isAllLiveness(system)) {
     const reduce::ControlGraph graph(system, controlsOf(model.config(), system, recipe));
     system = withoutPassingPlaces(std::move(system), graph);
@@ -174,23 +175,32 @@ Reduced reduced(const model::Model& model, ir::System system, Recipe recipe,
     system = forgetting(std::move(system), graph, claim);
     if (recipe != Recipe::quick) system = narrowed(system);
   }
-  if (recipe == Recipe::hurried) {
+  if (recipe == Recipe::hurried || recipe == Recipe::hasty) {
     const std::vector<reduce::Pace> paces = pacesOf(model, system, used);
     system = reduce::hurrying(std::move(system), paces);
   }
   return {std::move(system), std::move(used)};
 }
 
+std::optional<std::size_t> containerOf(const model::Config& m, const model::Step& step) {
+  const std::string stem = step.name.substr(0, step.name.find('['));
+  for (const std::size_t i : m.all()) {
+    if (step.name == model::named(m, stem, i)) return i;
+  }
+  return {};
+}
+
 std::vector<reduce::Group> likeSteps(const model::Model& model, std::optional<std::size_t> apart) {
   const model::Config& m = model.config();
   std::map<std::tuple<std::string, model::Role, model::Policy>, reduce::Group> byKind;
-  for (std::uint32_t step = 0; step < model.steps().size(); ++step) {
-    const std::string& name = model.steps()[step].name;
-    const std::string stem = name.substr(0, name.find('['));
-    for (const std::size_t i : m.all()) {
-      if (i != apart && name == model::named(m, stem, i))
-        byKind[{stem, m.role(i), m.policy(i)}].push_back(step);
-    }
+  for (std::uint32_t id = 0; id < model.steps().size(); ++id) {
+    const model::Step& step = model.steps()[id];
+    const std::optional<std::size_t> i = containerOf(m, step);
+    if (!i || i == apart) continue;
+    // They start one after another, and no exit may come between.
+    const std::string stem = step.name.substr(0, step.name.find('['));
+    byKind[{stem == "worker.start" ? "worker.create" : stem, m.role(*i), m.policy(*i)}].push_back(
+        id);
   }
   std::vector<reduce::Group> groups;
   groups.reserve(byKind.size());

@@ -8,12 +8,19 @@
 
 namespace podproof::check {
 
+/// From so many containers on, a search of all their interleavings seldom ends.
+constexpr std::size_t widePod = 4;
+
+/// The one that the step is named for.
+std::optional<std::size_t> containerOf(const model::Config& m, const model::Step& step);
+
 /// Which reductions to apply together.
 enum class Recipe : std::uint8_t {
   quick,    // exact, and cheap to apply; it keeps which steps can happen
   exact,    // exact for the goals
   adding,   // has every run of the model, and more; its actions come in several ways
   hurried,  // has only some runs of the model
+  hasty,    // the same, with no analysis: for a search that goes nearly straight
 };
 
 struct Reduced {

@@ -102,8 +102,11 @@ Machine::Machine(check::Reduced reduced, const std::shared_ptr<const model::Mode
   for (const Counters& container : counters_) {
     for (const std::size_t variable : container.ids) require(ids_, variable, 0);
   }
-  for (const model::Step& step : model_->steps())
+  for (const model::Step& step : model_->steps()) {
     takesSnapshot_.push_back(step.name == "writer.wake" || step.name == "writer.periodic");
+    const bool canWait = step.actor != model::actor::worker && step.actor != model::actor::client;
+    canWait_.push_back(canWait ? check::containerOf(model_->config(), step) : std::nullopt);
+  }
 }
 
 Moves Machine::movesOf(bool faulty) const {

@@ -72,6 +72,10 @@ class Machine {
   /// sighting is written.
   std::array<Pattern, 3> waypointsOf(const Sighting& sighting) const;
   bool takesSnapshot(std::uint32_t step) const { return takesSnapshot_[step]; }
+  /// For a step of one container that the worker does not wait for.
+  std::optional<std::size_t> containerThatCanWait(std::uint32_t step) const {
+    return canWait_[step];
+  }
 
   model::Api apiOf(const Word* row) const;
   /// For the variable that makes a pattern impossible.
@@ -102,6 +106,7 @@ class Machine {
   Pattern ids_;
   std::vector<Counters> counters_;
   std::vector<bool> takesSnapshot_;
+  std::vector<std::optional<std::size_t>> canWait_;
 };
 
 }  // namespace podproof::explain

@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t mostAlternatives = 500;
 
+/// `end`: a run of the container may have ended.
+enum class News : std::uint8_t { none, change, end };
+
 /// Guides the search along a stream: each sighting is a mark, and each fault a costly step.
 class Matcher final : search::Guide {
  public:
@@ -26,13 +29,17 @@ class Matcher final : search::Guide {
       snapshots_.push_back(machine.snapshotOf(sightings[at]));
   }
 
-  Match run(int extraFaults, const search::Effort& effort, const ir::Limits& limits) {
+  Match run(int extraFaults, const search::Effort& effort, Timing timing,
+            const ir::Limits& limits) {
+    for (std::size_t at = 0; at < last_ && timing == Timing::lazy; ++at)
+      news_.push_back(newsAfter(at));
     for (std::size_t at = 0; at <= last_ && effort.breadth > 0; ++at)
       waypoints_.push_back(machine_.waypointsOf(sightings_[at]));
     Match match{search::searchGuided({machine_.initial(), machine_.ordinary(), machine_.faults(),
                                       last_, faultWindow, extraFaults, effort},
                                      *this, limits)};
     match.isFinal = match.reached == last_;
+    match.cutShort = match.cutShort || timing == Timing::lazy;
     for (const auto& [rows, step] : alternatives_)
       match.alternatives.push_back(describe(rows.data(), &rows[words_], step));
     std::ranges::stable_sort(match.alternatives, {},
@@ -43,6 +50,7 @@ class Matcher final : search::Guide {
  private:
   Way judge(const search::Attempt& attempt) override {
     const auto& [parent, row, step, at, guessing] = attempt;
+    if (isPremature(step, at)) return Way::astray;
     const Sighting& next = sightings_[at + 1];
     const bool shows = looksDifferent(parent, row);
     if (shows && patterns_[at + 1].matches(row) && idsAgree(parent, row, next))
@@ -83,6 +91,30 @@ class Matcher final : search::Guide {
     furthest_ = at;
     alternatives_.clear();
     offered_.clear();
+  }
+
+  /// For each container, what the next sighting that changes any shows of it.
+  std::vector<News> newsAfter(std::size_t at) const {
+    std::vector<News> news(sightings_[at].containers.size());
+    for (std::size_t next = at + 1;
+         next <= last_ && std::ranges::count(news, News::none) == std::ssize(news); ++next) {
+      for (std::size_t i = 0; i < news.size(); ++i) {
+        const model::ContainerStatus& was = sightings_[at].api.status.containers[i];
+        const model::ContainerStatus& now = sightings_[next].api.status.containers[i];
+        if (ir::same(was, now).value() && !sightings_[next].containers[i].changed) continue;
+        const bool keepsRun = was.running().value() ? !sightings_[next].containers[i].changed
+                                                    : now.last.value() == model::Exit::none;
+        news[i] = now.running().value() && keepsRun ? News::change : News::end;
+      }
+    }
+    return news;
+  }
+
+  bool isPremature(std::uint32_t step, std::size_t at) const {
+    const std::optional<std::size_t> container = machine_.containerThatCanWait(step);
+    if (news_.empty() || !container) return false;
+    const bool exits = machine_.model()->steps()[step].actor == model::actor::container;
+    return news_[at][*container] < (exits ? News::end : News::change);
   }
 
   bool looksDifferent(const Word* before, const Word* after) const {
@@ -204,6 +236,7 @@ class Matcher final : search::Guide {
   std::vector<Pattern> kubeletsParts_;
   std::vector<Pattern> snapshots_;
   std::vector<std::array<Pattern, 3>> waypoints_;
+  std::vector<std::vector<News>> news_;
   /// The last sighting that can be reached at all, and the furthest that has been.
   std::size_t last_ = 0;
   std::size_t furthest_ = 0;
@@ -235,8 +268,8 @@ int failedStartsBetween(const Sighting& before, const Sighting& after) {
 }
 
 Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
-            const ir::Limits& limits, const search::Effort& effort) {
-  return Matcher(machine, sightings).run(extraFaults, effort, limits);
+            const ir::Limits& limits, const search::Effort& effort, Timing timing) {
+  return Matcher(machine, sightings).run(extraFaults, effort, timing, limits);
 }
 
 }  // namespace podproof::explain

@@ -20,12 +20,17 @@ struct Match : search::Guided {
   bool isFinal = false;
 };
 
+/// `lazy` loses runs: a container's exits and probe results come just before the status that shows
+/// them. So the search does not track each subset of those that the kubelet has not seen yet.
+enum class Timing : std::uint8_t { any, lazy };
+
 /// Searches for a run of the model in which the API object goes through the sightings.
 ///
 /// Runs with fewer faults come first, and among those the ones that have matched most. Where the
 /// stream cannot be followed, up to `extraFaults` more are tried than the part before it needed.
 Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
-            const ir::Limits& limits, const search::Effort& effort = {});
+            const ir::Limits& limits, const search::Effort& effort = {},
+            Timing timing = Timing::any);
 
 /// How many containers come to show that a start failed.
 int failedStartsBetween(const Sighting& before, const Sighting& after);

@@ -70,10 +70,11 @@ std::shared_ptr<const Machine> Tracker::machineFor(Recipe recipe) {
 void Tracker::find(Result& result, const std::vector<Sighting>& sightings, int extraFaults,
                    const ir::Limits& limits) {
   Match& best = result.match;
-  const auto search = [&](Recipe recipe, const search::Effort& effort) {
+  const auto search = [&](Recipe recipe, const search::Effort& effort,
+                          Timing timing = Timing::any) {
     const std::shared_ptr<const Machine> machine = machineFor(recipe);
     result.reductions.insert(machine->reductions().begin(), machine->reductions().end());
-    Match found = match(*machine, sightings, extraFaults, limits, effort);
+    Match found = match(*machine, sightings, extraFaults, limits, effort, timing);
     found.states = best.states += found.states;
     const bool isSettled = found.isFinal || found.cutoff != ir::Cutoff::none || !found.cutShort;
     if (!best.isFinal) best.cutoff = found.cutoff;
@@ -83,9 +84,9 @@ void Tracker::find(Result& result, const std::vector<Sighting>& sightings, int e
     }
     return isSettled;
   };
-  for (const auto& [recipe, effort] : attempts) {
-    if (search(recipe, effort)) break;
-  }
+  bool isSettled =
+      isWide() && search(Recipe::hasty, {.patience = 10'000, .breadth = 1}, Timing::lazy);
+  for (const auto& [recipe, effort] : attempts) isSettled = isSettled || search(recipe, effort);
   for (search::Effort effort : secondLooks) {
     effort.mostCost = faultsIn(*result.machine, best) - 1;
     if (best.isFinal && best.cutShort && effort.mostCost >= statedFaults(sightings))
@@ -132,7 +133,7 @@ std::shared_ptr<const Tracker::Result> Tracker::follow(const std::vector<Sightin
 
   const auto result = std::make_shared<Result>();
   Match& found = result->match;
-  result->machine = machineFor(Recipe::hurried);
+  result->machine = machineFor(isWide() ? Recipe::hasty : Recipe::hurried);
   try {
     find(*result, sightings, extraFaults, limits);
     if (!found.isFinal && found.cutoff == ir::Cutoff::none)

@@ -25,6 +25,7 @@ class Tracker {
                                        const ir::Limits& limits);
 
  private:
+  bool isWide() const { return config_.pod.containers.size() >= check::widePod; }
   std::shared_ptr<const Machine> machineFor(check::Recipe recipe);
   void find(Result& result, const std::vector<Sighting>& sightings, int extraFaults,
             const ir::Limits& limits);
