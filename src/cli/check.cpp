@@ -109,7 +109,7 @@ class Checker {
       judge(run);
       report::addRun(report_, run, paths);
       const auto told = [&](const check::Result& result) {
-        return run.outlook ? arguments_.has("--steps") : isTold(run, result);
+        return arguments_.has("--steps") || (!run.outlook && isTold(run, result));
       };
       if (text)
         say((i > 0 ? "\n" : "") + report::outlookText(run) + report::runText(run, paths, told));

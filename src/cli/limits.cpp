@@ -55,9 +55,9 @@ ir::Limits limitsFrom(const Arguments& arguments) {
 }
 
 Progress::Progress(ir::Limits limits, const std::string& label) : limits_(std::move(limits)) {
+  relabel(label);
   if (isatty(STDERR_FILENO) == 0) return;
-  limits_.progress = [this, name = printable(label.substr(0, 30))](std::size_t depth,
-                                                                   std::size_t count) {
+  limits_.progress = [this](std::size_t depth, std::size_t count) {
     const Clock::time_point now = Clock::now();
     if (now - shown_ < std::chrono::milliseconds(200)) return;
     shown_ = now;
@@ -65,9 +65,11 @@ Progress::Progress(ir::Limits limits, const std::string& label) : limits_(std::m
         fmt::format("{:.0f} s", std::chrono::duration<double>(now - started_).count())};
     if (depth > 0) parts.push_back(fmt::format("depth {}", depth));
     if (count > 0) parts.push_back(counted(count, depth > 0 ? "state" : "call"));
-    std::fputs(fmt::format("\r\x1b[K{}: {}", name, join(parts, ", ")).c_str(), stderr);
+    std::fputs(fmt::format("\r\x1b[K{}: {}", label_, join(parts, ", ")).c_str(), stderr);
   };
 }
+
+void Progress::relabel(const std::string& label) { label_ = printable(label.substr(0, 30)); }
 
 Progress::~Progress() {
   if (shown_ != started_) std::fputs("\r\x1b[K", stderr);

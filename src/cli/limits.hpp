@@ -23,8 +23,10 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
 
   const ir::Limits& limits() const { return limits_; }
+  void relabel(const std::string& label);
 
  private:
+  std::string label_;
   ir::Limits limits_;
   ir::Limits::Clock::time_point started_ = ir::Limits::Clock::now();
   ir::Limits::Clock::time_point shown_ = started_;

@@ -41,7 +41,9 @@ sweep::Matrix searched(const Arguments& arguments) {
   const sweep::Shard shard =
       within("--shard", [&] { return sweep::parseShard(arguments.text("--shard", "1/1")); });
   const std::vector<check::Job> jobs = jobsToSweep(arguments);
-  return sweep::run(jobs, shard, Progress(limitsFrom(arguments), "sweep").limits());
+  Progress progress(limitsFrom(arguments), "sweep");
+  return sweep::run(jobs, shard, progress.limits(),
+                    [&](const std::string& release) { progress.relabel(release); });
 }
 
 Exit sweepCommand(const Arguments& arguments) {

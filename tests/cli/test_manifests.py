@@ -33,6 +33,63 @@ class Manifests(Case):
             self.assertEqual(shown, {f"{kind}/w": policy for kind, policy in kinds.items()})
             self.assertRegex(report["notes"][0], "skipped Service")
 
+    def test_a_template_is_found_by_its_shape(self):
+        template = {"spec": {"containers": [{"image": "a"}]}}
+        tasks = [{"name": name, "template": template} for name in ("lead", "work")]
+        jobs = [{"name": "a", "template": {"spec": {"parallelism": 2, "template": template}}}]
+        for given, names in (
+            ({"kind": "Service", "spec": {"template": template}}, ["Service/unnamed"]),
+            ({"kind": "PodTemplate", "template": template}, ["PodTemplate/unnamed"]),
+            ({"kind": "JobSet", "spec": {"replicatedJobs": jobs}}, ["JobSet/unnamed"]),
+            (
+                {"apiVersion": "batch.example/v1", "kind": "Job", "spec": {"tasks": tasks}},
+                ["Job/unnamed/lead", "Job/unnamed/work"],
+            ),
+            ({"kind": "Template", "objects": [workload("Job", "Never")]}, ["Job/w"]),
+            ({"kind": "JobList", "items": [workload("Job", "Never") | {"kind": None}]}, ["Job/w"]),
+        ):
+            with self.subTest(given["kind"]):
+                self.assertEqual([name for name, _ in self.pods(json.dumps(given))], names)
+        metrics = {"kind": "PodMetrics", "containers": [{"name": "app", "usage": {}}]}
+        self.refused("check " + self.write("m", json.dumps(metrics)), "only PodMetrics")
+
+    def test_aliases_cannot_make_the_search_for_templates_endless(self):
+        levels = [f"l{n}: &l{n} {{a: *l{n - 1}, b: *l{n - 1}}}" for n in range(1, 60)]
+        text = "\n".join(["kind: Bomb", "l0: &l0 {}", *levels])
+        self.refused("check " + self.write("m", text), "which is the limit")
+
+    def test_several_files_and_folders(self):
+        (self.folder / "chart/deep").mkdir(parents=True)
+        self.write("chart/deep/job.json", json.dumps(workload("Job", "Never")))
+        self.write("chart/values.yaml", "replicas: 3")
+        self.write("chart/README.md", "```")
+        runs = self.report(0, QUICK, self.write("pod.yaml", POD), "chart")["runs"]
+        self.assertEqual([run["scenario"] for run in runs], ["Pod/web", "Job/w"])
+
+    def test_a_line_of_releases_is_its_newest(self):
+        for given, release in (("1.16.x", "1.16."), ("latest", "1.37.")):
+            named = self.report(0, f"list switches --kubelet {given}")
+            last = self.report(0, f"list switches --kubelet {release}99")
+            self.assertEqual(named["switches"], last["switches"])
+        self.refused("list switches --kubelet 1.16.2.x", "latest")
+
+    def test_a_dump_of_the_cluster_has_logs_between_its_lists(self):
+        def dump(show):
+            lists = [
+                {
+                    "kind": "PodList",
+                    "items": [workload("Pod", "Never") | {"metadata": {"name": name}}],
+                }
+                for name in "ab"
+            ]
+            log = json.dumps(workload("Pod", "Always")) + "\n--- {no line break"
+            of = "logs for container app of pod n/a ====\n"
+            return "".join(f"{show(each)}\n==== START {of}{log}==== END {of}" for each in lists)
+
+        for show in (json.dumps, lambda each: "---\n" + json.dumps(each)):
+            events = self.report(0, "observe -", stdin=dump(show))["events"]
+            self.assertEqual([event["name"] for event in events], ["a", "b"])
+
     def test_every_encoding(self):
         for content in (
             POD,
@@ -95,7 +152,8 @@ class Manifests(Case):
             with self.subTest(expected=expected):
                 self.refused("check " + self.write("m", content), *expected)
         self.refused("check absent.yaml", "absent.yaml")
-        self.refused("check .", "folder")
+        (self.folder / "empty").mkdir()
+        self.refused("check empty", "no workload")
 
 
 class Phase(Case):

@@ -26,6 +26,17 @@ class Sizes(Case):
         [case] = ElementTree.parse(self.folder / "j.xml").iter("testcase")
         self.assertIsNotNone(case.find("error"))
 
+    def test_a_wide_pod_is_decided_in_lockstep_and_by_a_proof(self):
+        wide = pod(5)
+        wide["spec"]["restartPolicy"] = "Never"
+        words = "check - --kubelet 1.34.3 --faults eviction --restarts 0 --max-faults 1 --time 600"
+        words += " --property terminal-phase-immutable,no-false-success --no-diagnosis --out traces"
+        broken, kept = self.report(1, words, stdin=json.dumps(wide))["results"]
+        self.assertIn("lockstep", broken["reductions"])
+        self.assertTrue(self.report(1, "replay", broken["trace"])["reproduced"])
+        self.assertEqual(kept["verdict"], "holds")
+        self.assertIn("induction", kept["reductions"])
+
     def test_smaller_bounds_count_if_the_user_fixed_them(self):
         self.write("m", json.dumps(pod(2)))
         words = "check m --kubelet 1.34.3 --property terminal-not-ready --max-faults 0"

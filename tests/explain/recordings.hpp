@@ -64,8 +64,6 @@ inline const std::vector<Recording>& recordings() {
   static const std::vector<Recording> all = [] {
     std::set<std::filesystem::path> paths;
     for (const auto& file : std::filesystem::recursive_directory_iterator(RECORDINGS)) {
-      // Pods of seven containers and more take minutes.
-      if (file.path().filename().string().starts_with("wide-")) continue;
       if (file.path().string().ends_with(".actions.jsonl")) paths.insert(file.path());
     }
     std::vector<Recording> read(paths.size());

@@ -56,7 +56,7 @@ TEST_CASE("every recorded pod is explained, with any faults and with only those 
       ++pods;
     }
   }
-  CHECK(pods == 2130 + 380);
+  CHECK(pods == 2130 + 385);
 }
 
 TEST_CASE("1.34.3 cannot show the exit 0 that 1.17.2 invents") {

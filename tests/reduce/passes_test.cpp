@@ -6,6 +6,7 @@
 #include "engine/reduce/dead_values.hpp"
 #include "engine/reduce/hurry.hpp"
 #include "engine/reduce/lift.hpp"
+#include "engine/reduce/lockstep.hpp"
 #include "engine/reduce/progress.hpp"
 #include "engine/reduce/values.hpp"
 #include "engine/search/explore.hpp"
@@ -163,4 +164,24 @@ TEST_CASE("a loop is repeated until it closes in every variable") {
   System idle = system;
   idle.actions[0].assignments.clear();
   CHECK(lifted(system, idle, {{0}, 0}) == Path{{0, 0, 0}, 2});
+}
+
+TEST_CASE("a run in lockstep unfolds to a run of the system") {
+  const std::vector<Group> groups{{0, 1, 2}, {3, 4}};
+  int found = 0;
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    CAPTURE(seed);
+    const System system = program(seed);
+    const std::optional<Path> path =
+        explore(inLockstep(system, groups), {.threads = 1}).findings[0].path;
+    if (!path) continue;
+    const std::optional<Path> run = unfolded(system, groups, *path, system.goals[0]);
+    CHECK((run ? reaches(system, *run, system.goals[0]) : path->loop.has_value()));
+    found += run ? 1 : 0;
+  }
+  CHECK(found > 50);
+}
+
+TEST_CASE("like parts in lockstep cost the states of one") {
+  CHECK(NaiveSpace(inLockstep(counters(6, 4), {{0, 1, 2, 3, 4, 5}})).states.size() == 5);
 }

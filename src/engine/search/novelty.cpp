@@ -39,17 +39,19 @@ void Novelty::findFacts(std::span<const Word> state) {
 
 bool Novelty::addTo(std::vector<Word>& sieve, std::span<const Word> state) const {
   sieve.resize(met_ * state.size() * 2);
-  Word news = 0;
+  // For each word, the bits that have been seen as 1 and those seen as 0.
+  using Both =
+      Word __attribute__((vector_size(2 * sizeof(Word)), aligned(alignof(Word)), may_alias));
+  Both news{};
   for (const std::size_t fact : facts_) {
-    Word* seen = &sieve[fact * state.size() * 2];
+    Both* seen = reinterpret_cast<Both*>(&sieve[fact * state.size() * 2]);
     for (const Word word : state) {
-      news |= (word & ~seen[0]) | (~word & ~seen[1]);
-      seen[0] |= word;
-      seen[1] |= ~word;
-      seen += 2;
+      const Both now{word, ~word};
+      news |= now & ~*seen;
+      *seen++ |= now;
     }
   }
-  return news != 0;
+  return (news[0] | news[1]) != 0;
 }
 
 }  // namespace podproof::search

@@ -56,6 +56,10 @@ std::string_view confirmationOf(model::Fault fault, const History& history) {
     case reboot: return "a new status.nodeInfo.bootID of the node, or its event Rebooted";
     case lostRecords: return "the runtime's log, or `crictl ps -a` without that container";
     case sandboxLoss: return "an event of the pod with the reason SandboxChanged";
+    case imageChange:
+      return unless(
+          history.edits().contains(fault),
+          "a metadata.generation above 1, and an event of the pod with the reason Killing");
     case heartbeatGap: return "an event of the pod with the reason NodeNotReady";
     case nodeDeleted: return "a Node of that name that is missing, or newer than the pod";
     default: return "";

@@ -29,6 +29,17 @@ bool isRejectedAtOnce(const History& history) {
          first->api.status.reason.value() == model::Reason::Rejected;
 }
 
+/// A stream that starts late has not shown the change of the spec that can restart any container.
+bool hidesImageChange(const History& history) {
+  if (history.sightings.size() < 2 || !history.sightings[1].afterGap) return false;
+  const model::Config m{model::Cluster(), history.shape};
+  return std::ranges::any_of(m.apps(), [&](std::size_t i) {
+    const model::Exit last = history.sightings[1].api.status.containers[i].last.value();
+    return last == model::Exit::success ? m.policy(i) != model::Policy::Always
+                                        : last == model::Exit::error && !m.canRestart(i);
+  });
+}
+
 /// What nobody does to a pod from outside, and the stream itself states, needs no permission.
 bool isStated(Fault fault, const History& history) {
   switch (fault) {
@@ -54,6 +65,7 @@ bool isUseful(Fault fault, const History& history, const std::set<Fault>& allowe
     case Fault::deadline:
     case Fault::hungHook:
     case Fault::podsReader: return false;
+    case Fault::imageChange: return hidesImageChange(history);
     case Fault::eviction:
       return !history.disruptedBy || named || !allowed.contains(*history.disruptedBy) ||
              showsReason(history, model::Reason::Evicted);

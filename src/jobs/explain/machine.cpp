@@ -222,6 +222,8 @@ Pattern Machine::recordsOf(const Sighting& sighting, const model::Runtime& runti
                                                                                  : Recorded::none);
     expect(record.exit, (state == Shown::blocked ? shown.last : shown.exit).value());
     expect(record.restarts, shown.restarts.value());
+    if (state != Shown::blocked && shown.last.value() == model::Exit::rebooted)
+      expect(record.previous, model::Exit::rebooted);
   }
   return pattern;
 }

@@ -31,8 +31,10 @@ class Matcher final : search::Guide {
 
   Match run(int extraFaults, const search::Effort& effort, Timing timing,
             const ir::Limits& limits) {
-    for (std::size_t at = 0; at < last_ && timing == Timing::lazy; ++at)
+    for (std::size_t at = 0; at < last_ && timing == Timing::lazy; ++at) {
       news_.push_back(newsAfter(at));
+      rebootsNext_.push_back(!showsReboot(sightings_[at]) && showsReboot(sightings_[at + 1]));
+    }
     for (std::size_t at = 0; at <= last_ && effort.breadth > 0; ++at)
       waypoints_.push_back(machine_.waypointsOf(sightings_[at]));
     Match match{search::searchGuided({machine_.initial(), machine_.ordinary(), machine_.faults(),
@@ -50,7 +52,7 @@ class Matcher final : search::Guide {
  private:
   Way judge(const search::Attempt& attempt) override {
     const auto& [parent, row, step, at, guessing] = attempt;
-    if (isPremature(step, at)) return Way::astray;
+    if (isPremature(step, at) || (guessing && isNeedlessBesideReboot(step, at))) return Way::astray;
     const Sighting& next = sightings_[at + 1];
     const bool shows = looksDifferent(parent, row);
     if (shows && patterns_[at + 1].matches(row) && idsAgree(parent, row, next))
@@ -115,6 +117,12 @@ class Matcher final : search::Guide {
     if (news_.empty() || !container) return false;
     const bool exits = machine_.model()->steps()[step].actor == model::actor::container;
     return news_[at][*container] < (exits ? News::end : News::change);
+  }
+
+  /// The lazy search pays only for the fault that a new exit names.
+  bool isNeedlessBesideReboot(std::uint32_t step, std::size_t at) const {
+    return !rebootsNext_.empty() && rebootsNext_[at] &&
+           machine_.model()->steps()[step].fault != model::Fault::reboot;
   }
 
   bool looksDifferent(const Word* before, const Word* after) const {
@@ -237,6 +245,7 @@ class Matcher final : search::Guide {
   std::vector<Pattern> snapshots_;
   std::vector<std::array<Pattern, 3>> waypoints_;
   std::vector<std::vector<News>> news_;
+  std::vector<bool> rebootsNext_;
   /// The last sighting that can be reached at all, and the furthest that has been.
   std::size_t last_ = 0;
   std::size_t furthest_ = 0;
@@ -251,6 +260,15 @@ class Matcher final : search::Guide {
 };
 
 }  // namespace
+
+bool showsReboot(const Sighting& sighting) {
+  return ir::anyOf(sighting.api.status.containers,
+                   [](const model::ContainerStatus& entry) {
+                     return entry.exit == model::Exit::rebooted ||
+                            entry.last == model::Exit::rebooted;
+                   })
+      .value();
+}
 
 int failedStartsBetween(const Sighting& before, const Sighting& after) {
   using model::Exit;

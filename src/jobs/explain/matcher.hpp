@@ -32,6 +32,9 @@ Match match(const Machine& machine, const std::vector<Sighting>& sightings, int 
             const ir::Limits& limits, const search::Effort& effort = {},
             Timing timing = Timing::any);
 
+/// Some container shows the exit that only a reboot gives.
+bool showsReboot(const Sighting& sighting);
+
 /// How many containers come to show that a start failed.
 int failedStartsBetween(const Sighting& before, const Sighting& after);
 

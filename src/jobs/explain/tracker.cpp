@@ -21,12 +21,13 @@ std::string keyOf(const Sighting& sighting) {
   return key;
 }
 
-/// No run with fewer faults shows these: a kill takes one, and so does each failed start.
+/// No run with fewer faults shows these: a kill takes one, as do a reboot and each failed start.
 std::ptrdiff_t statedFaults(const std::vector<Sighting>& sightings) {
   const auto killed = [](const Sighting& seen) {
     return seen.api.status.reason.in(model::Reason::Evicted, model::Reason::Preempting).value();
   };
   std::ptrdiff_t faults = std::ranges::any_of(sightings, killed) ? 1 : 0;
+  faults += std::ranges::any_of(sightings, showsReboot) ? 1 : 0;
   Sighting first(sightings[0].containers.size());
   int starts = 0;
   for (const Sighting& seen : sightings)
@@ -86,6 +87,8 @@ void Tracker::find(Result& result, const std::vector<Sighting>& sightings, int e
   };
   bool isSettled =
       isWide() && search(Recipe::hasty, {.patience = 10'000, .breadth = 1}, Timing::lazy);
+  if (!isWide() && sightings.size() > 1 && sightings[1].afterGap && showsReboot(sightings[1]))
+    isSettled = search(Recipe::hurried, {.patience = 5'000, .breadth = 1}, Timing::lazy);
   for (const auto& [recipe, effort] : attempts) isSettled = isSettled || search(recipe, effort);
   for (search::Effort effort : secondLooks) {
     effort.mostCost = faultsIn(*result.machine, best) - 1;

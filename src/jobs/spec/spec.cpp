@@ -4,8 +4,8 @@
 
 #include "formats/scenario.hpp"
 #include "jobs/check/variants.hpp"
-#include "jobs/spec/fingerprint.hpp"
 #include "jobs/spec/pictures.hpp"
+#include "jobs/sweep/fingerprint.hpp"
 #include "jobs/sweep/sweep.hpp"
 
 namespace podproof::spec {
@@ -220,7 +220,7 @@ std::string fingerprintsOf(const Jobs& jobs, const Cluster& cluster) {
   for (const check::Job& job : jobs) text += fmt::format("- {}\n", job.config.podAndBounds());
   for (check::Job job : jobs) {
     job.config.cluster = cluster;
-    text += fingerprintOf(Model(job.config).withGoals(job.properties));
+    text += sweep::fingerprintOf(Model(job.config).withGoals(job.properties));
   }
   return text;
 }

@@ -1,1 +1,1 @@
-podproof_room(sweep USES check formats model results support)
+podproof_room(sweep USES check formats ir model results support)

@@ -1,10 +1,14 @@
 #include "jobs/sweep/sweep.hpp"
 
+#include <fmt/core.h>
+
 #include <charconv>
 #include <set>
 
+#include "engine/ir/slice.hpp"
 #include "jobs/check/check.hpp"
 #include "jobs/check/variants.hpp"
+#include "jobs/sweep/fingerprint.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -39,6 +43,59 @@ Plan planOf(const std::vector<check::Job>& jobs) {
   return plan;
 }
 
+using Cells = std::map<const model::Property*, Cell>;
+
+/// Keeps the cells of each model that was searched.
+class Searches {
+ public:
+  Cells judge(const std::vector<check::Job>& jobs, const model::Cluster& cluster,
+              const ir::Limits& limits) {
+    Cells cells;
+    for (check::Job job : jobs) {
+      job.config.cluster = cluster;
+      for (const auto& [property, cell] : cellsOf(job, limits)) {
+        Cell& kept = cells.try_emplace(property, cell).first->second;
+        const bool outranks = cell.steps ? !kept.steps || *cell.steps < *kept.steps
+                                         : !kept.steps && cell.verdict == Verdict::inconclusive;
+        reduce::Reductions used = kept.reductions;
+        used.insert(cell.reductions.begin(), cell.reductions.end());
+        if (outranks) kept = cell;
+        kept.reductions = used;
+      }
+    }
+    return cells;
+  }
+
+ private:
+  /// Empty if a limit is hit first.
+  static std::string keyOf(const check::Job& job, const ir::Limits& limits) try {
+    const ir::Keeping keeping(limits);
+    const ir::System system = ir::slice(model::Model(job.config).withGoals(job.properties));
+    std::string key = job.config.podAndBounds() + fingerprintOf(system);
+    for (const ir::Action& action : system.actions) key += action.name;
+    for (const ir::Goal& goal : system.goals) key += goal.name;
+    return key;
+  } catch (const ir::CutOff&) {
+    return {};
+  }
+
+  Cells cellsOf(const check::Job& job, const ir::Limits& limits) {
+    const std::string key = keyOf(job, limits);
+    if (const auto known = byModel_.find(key); known != byModel_.end()) return known->second;
+    const check::Run run = check::runJob(job, check::Engine::explicitStates, limits);
+    Cells cells;
+    for (const check::Result& result : run.results) {
+      Cell& cell = cells[result.property] = cellOf(job, result);
+      cell.cutoff = run.cutoff;
+      cell.reductions = result.reductions;
+    }
+    if (!key.empty()) byModel_[key] = cells;
+    return cells;
+  }
+
+  std::map<std::string, Cells> byModel_;
+};
+
 }  // namespace
 
 Shard parseShard(const std::string& text) {
@@ -65,33 +122,22 @@ std::vector<const model::Property*> claims() {
 std::map<const model::Property*, Cell> judge(const std::vector<check::Job>& jobs,
                                              const model::Cluster& cluster,
                                              const ir::Limits& limits) {
-  std::map<const model::Property*, Cell> cells;
-  for (check::Job job : jobs) {
-    job.config.cluster = cluster;
-    const check::Run run = check::runJob(job, check::Engine::explicitStates, limits);
-    for (const check::Result& result : run.results) {
-      Cell cell = cellOf(job, result);
-      cell.cutoff = run.cutoff;
-      Cell& kept = cells.try_emplace(result.property, cell).first->second;
-      const bool outranks = cell.steps ? !kept.steps || *cell.steps < *kept.steps
-                                       : !kept.steps && cell.verdict == Verdict::inconclusive;
-      reduce::Reductions used = kept.reductions;
-      used.insert(result.reductions.begin(), result.reductions.end());
-      if (outranks) kept = cell;
-      kept.reductions = used;
-    }
-  }
-  return cells;
+  return Searches().judge(jobs, cluster, limits);
 }
 
-Matrix run(const std::vector<check::Job>& jobs, Shard shard, const ir::Limits& limits) {
+Matrix run(const std::vector<check::Job>& jobs, Shard shard, const ir::Limits& limits,
+           const Announce& announce) {
   Matrix matrix{planOf(jobs), shard};
   const Plan& plan = matrix.plan;
+  Searches searches;
   for (std::size_t release = 0; release < plan.releases.size(); ++release) {
     if (!shard.has(release)) continue;
-    std::map<const model::Property*, Cell> cells;
+    if (announce)
+      announce(fmt::format("{} ({} of {})", plan.releases[release].front(), release + 1,
+                           plan.releases.size()));
+    Cells cells;
     if (limits.expired() == ir::Cutoff::none)
-      cells = judge(jobs, model::Cluster(plan.releases[release].front()), limits);
+      cells = searches.judge(jobs, model::Cluster(plan.releases[release].front()), limits);
     for (auto& [property, cell] : cells) matrix.reductions.merge(cell.reductions);
     for (std::size_t i = 0; i < plan.properties.size(); ++i)
       matrix.cells[{release, i}] = cells[&model::propertyNamed(plan.properties[i])];

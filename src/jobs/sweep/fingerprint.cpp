@@ -1,10 +1,10 @@
-#include "jobs/spec/fingerprint.hpp"
+#include "jobs/sweep/fingerprint.hpp"
 
 #include <fmt/format.h>
 
 #include "formats/seal.hpp"
 
-namespace podproof::spec {
+namespace podproof::sweep {
 
 std::string fingerprintOf(const ir::System& system) {
   std::vector<std::uint64_t> hashes;
@@ -20,7 +20,7 @@ std::string fingerprintOf(const ir::System& system) {
         node.op == ir::Op::both || node.op == ir::Op::either || node.op == ir::Op::equal;
     if (commutes && a > b) std::swap(a, b);
     hashes.push_back(
-        hashOf(fmt::format("{} {} {} {}", static_cast<int>(node.op), a, b, hashes[node.c])));
+        spec::hashOf(fmt::format("{} {} {} {}", static_cast<int>(node.op), a, b, hashes[node.c])));
   }
 
   std::string text;
@@ -35,7 +35,7 @@ std::string fingerprintOf(const ir::System& system) {
     text += fmt::format("{} {};", static_cast<int>(goal.kind), hashes[goal.condition]);
     for (const ir::NodeId id : goal.onAction) text += fmt::format("{};", hashes[id]);
   }
-  return fmt::format("{:016x}", hashOf(text));
+  return fmt::format("{:016x}", spec::hashOf(text));
 }
 
-}  // namespace podproof::spec
+}  // namespace podproof::sweep
