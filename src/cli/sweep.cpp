@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "cli/limits.hpp"
 #include "cli/targets.hpp"
@@ -11,7 +12,19 @@
 namespace podproof::cli {
 namespace {
 
+bool isReportOfShard(const std::string& path) {
+  // A pipe can be read only once.
+  if (std::error_code unreadable; !std::filesystem::is_regular_file(path, unreadable)) return false;
+  return std::ranges::any_of(kube::readDocuments(path), [](const kube::Value& document) {
+    return document.find("shards") && !document.find("kind");
+  });
+}
+
 std::vector<check::Job> jobsToSweep(const Arguments& arguments) {
+  for (const std::string& path : arguments.all("MANIFEST")) {
+    if (isReportOfShard(path))
+      throw InputError(printable(path) + ": is a shard's report; to join those, add --merge");
+  }
   std::vector<std::string> notes;
   std::vector<Target> targets = targetsFrom(arguments, notes);
   printNotes(notes);

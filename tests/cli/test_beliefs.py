@@ -184,8 +184,10 @@ class SlowBeliefs(Case):
         results = self.report(1, words, ROOT / "examples/beliefs.yaml")["results"]
         verdicts = {each["property"]: each["verdict"] for each in results}
         # A Never pod of one container has no way back.
-        words = f"check --scenario pending-on-reboot --kubelet 1.37.2 --no-diagnosis --property {RETURN}"
-        (back,) = self.report(1, f"{words} --rules", ROOT / "examples/beliefs.yaml")["results"]
+        words = f"check --scenario pending-on-reboot --kubelet 1.37.2 --property {RETURN}"
+        (back,) = self.report(1, f"{words} --no-diagnosis --rules", ROOT / "examples/beliefs.yaml")[
+            "results"
+        ]
         verdicts[RETURN] = back["verdict"]
         false = {name for name in verdicts if name + "-safely" in verdicts}
         self.assertEqual(len(false), 5)

@@ -139,7 +139,7 @@ class Manifests(Case):
             (POD + "  restartPolicy: Always\n", "m:8", "twice"),
             (POD.replace("containers", "container"), "at least one container"),
             (POD.replace("{name: web}", "{name: web"), "not valid YAML"),
-            (POD.replace("Pod", "Service"), "no workload", "CronJob"),
+            ("kind: Service", "no workload", "CronJob"),
             (json.dumps(workload("Job", "Always")), "Never or OnFailure"),
             (json.dumps(workload("Deployment", "Never")), "must be Always"),
             (f"```yaml\n{POD}```\n", "m:1", "Markdown fence"),

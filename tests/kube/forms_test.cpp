@@ -200,8 +200,8 @@ spec:
   initContainers:
   - &proxy {name: proxy, restartPolicy: Always, startupProbe: {initialDelaySeconds: 5}}
   containers:
-  - name: app
-    <<: *proxy
+  - <<: *proxy
+    name: app
     restartPolicyRules: [{action: Restart, exitCodes: {operator: NotIn, values: [0, 3]}}]
 status:
   conditions: [{type: Ready, status: True}, {type: lb, status: Unknown}]
