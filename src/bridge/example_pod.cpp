@@ -12,6 +12,7 @@ namespace {
 std::string exampleRule(const char* action, const std::vector<model::Exit>& exits) {
   if (exits.empty()) return "";
   std::vector<std::int32_t> codes;
+  codes.reserve(exits.size());
   for (const model::Exit exit : exits) codes.push_back(endingOf(exit).code);
   return fmt::format("    - {{action: {}, exitCodes: {{operator: In, values: [{}]}}}}\n", action,
                      fmt::join(codes, ", "));

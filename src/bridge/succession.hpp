@@ -29,7 +29,7 @@ struct Question {
   /// The restart count, for a code. `Choices::version`, for what can change at any time.
   int run = 0;
 
-  auto operator<=>(const Question&) const = default;
+  auto operator<=>(const Question&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Choices {

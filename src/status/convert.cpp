@@ -39,7 +39,6 @@ class Conversion {
   ContainerStatus asApp() const {
     ContainerStatus entry = observed();
     reportStartError(entry);
-    if (isFinal() && !hasExited()) entry = *old_;
     keepIfFinal(entry);
     carryFlags(entry);
     return entry;

@@ -5,6 +5,7 @@ With --pods it measures that many pods instead.
 """
 
 import argparse
+import itertools
 import json
 import re
 import subprocess
@@ -192,21 +193,27 @@ def rare_paths_are_accepted_and_can_be_played_again(run):
     run.read_back("never")
     run.read_back("onfailure")
 
-    (saved,) = (OUT / "runs").glob("never.p0.*")
-    node = run.start_node("again", "--trace", saved, *options)
-    run.create(run.namespace("again"), 1, template("Never", {}, PROBED, nodeName="again"))
-
-    def story(namespace):
+    def story(namespace, name):
+        """A pod that plays a trace is held by a finalizer, so only statuses are compared."""
         events = checker.ask(checker.INSIDE, "observe", OUT / f"{namespace}.jsonl")["events"]
-        shown = [each["values"] for each in events if each["name"] == "p0"]
-        return [each for i, each in enumerate(shown) if i == 0 or each != shown[i - 1]]
+        shown = [
+            {key: value for key, value in each["values"].items() if key.startswith("api.status")}
+            for each in events
+            if each["name"] == name and each["values"]["api.life"] != "gone"
+        ]
+        return [each for each, _ in itertools.groupby(shown)]
 
-    run.wait(
-        lambda: run.streams["again"].tell() and story("again") == story("never"),
-        "the same story",
-        30,
-    )
-    run.stop_node("again", node)
+    for number in range(3):
+        (saved,) = (OUT / "runs").glob(f"never.p{number}.*")
+        name, wanted = f"again{number}", story("never", f"p{number}")
+        node = run.start_node(name, "--trace", saved, *options)
+        run.create(run.namespace(name), 1, template("Never", {}, PROBED, nodeName=name))
+        run.wait(
+            lambda n=name, w=wanted: run.streams[n].tell() and story(n, "p0") == w,
+            f"the story of p{number}",
+            30,
+        )
+        run.stop_node(name, node)
 
 
 def test():

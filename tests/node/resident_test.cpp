@@ -159,6 +159,8 @@ TEST_CASE("with faults, pods take different paths, and the same ones for a seed"
   };
   const std::vector<std::string> shown = lives();
   CHECK(std::set(shown.begin(), shown.end()).size() >= 4);
+  CHECK(std::ranges::count_if(shown, [](auto& life) { return life.starts_with("Failed OutOf"); }) >=
+        2);
   CHECK(lives() == shown);
 }
 

@@ -77,6 +77,16 @@ TEST_CASE("a status that revives a finished container is refused whole") {
   }
 }
 
+// `reference` never makes such a status, so difftest cannot tell.
+TEST_CASE("the pod's policy Always excuses a restart that the container's own forbids") {
+  Pod pod = makePod(RestartPolicy::always);
+  pod.spec.containers[0].restartPolicy = RestartPolicy::never;
+  StatusCore core;
+  PodStatus status = sync(core, pod, runtimeOf(exited(0)));
+  status.containerStatuses[0].state = {.kind = ContainerState::Kind::running};
+  CHECK(core.setStatus(pod, status, at(1)));
+}
+
 TEST_CASE("an init container that runs again does not hold up the rest of the status") {
   const Pod pod = withInit(makePod(RestartPolicy::onFailure));
   StatusCore core;

@@ -71,8 +71,9 @@ std::optional<Race> raceIn(const Trace& trace, const ir::Limits& limits) {
         races.push_back({second - apart, second});
     }
   }
-  std::ranges::stable_partition(
-      races, [&](const Race& race) { return !step(race.first).fault && !step(race.second).fault; });
+  std::stable_partition(races.begin(), races.end(), [&](const Race& race) {
+    return !step(race.first).fault && !step(race.second).fault;
+  });
   Reordering reordering(trace);
   for (const Race& race : races) {
     if (limits.expired() != ir::Cutoff::none) break;

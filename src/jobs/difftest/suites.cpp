@@ -154,6 +154,10 @@ std::vector<Suite> suitesFor(const Cluster& cluster) {
         2)
         .feature = "restartAllContainers";
     add("restart-all-lost", {Never, {trigger}}, 1, {lostRecords}).feature = "restartAllContainers";
+    // Since a last state is carried over, only a sidecar can look as if it had never succeeded.
+    add("sidecar-lost-and-deleted", {Always, {server("proxy", Role::sidecar), server("app")}}, 0,
+        {lostRecords, gracefulDelete}, 2)
+        .feature = "restartAllContainers";
   }
   if (cluster.has(Switch::inPlaceResize))
     add("resize", {Never, {succeeding("app")}}, 0, {resize}).feature = "resize";

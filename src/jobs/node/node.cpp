@@ -57,9 +57,9 @@ class Node {
 
   Summary run(const node_api::NodeInfo& info, const ir::Limits& limits) {
     threads_.emplace_back([this, info] { node_api::stayReady(server_.newChannel(), info); });
-    watch(options_.name, [this](std::string json) { withPod(json, &Node::see); });
+    watch(options_.name, [this](const std::string& json) { withPod(json, &Node::see); });
     if (options_.binding != Binding::none)
-      watch("", [this](std::string json) { withPod(json, &Node::bind); });
+      watch("", [this](const std::string& json) { withPod(json, &Node::bind); });
     while (limits.expired() == ir::Cutoff::none) {
       const Clock::time_point soon = Clock::now() + longestWait;
       for (const auto& work :
@@ -84,7 +84,7 @@ class Node {
     std::string unseen;
   };
 
-  void watch(const std::string& nodeName, const std::function<void(std::string)>& handle) {
+  void watch(const std::string& nodeName, const std::function<void(const std::string&)>& handle) {
     threads_.emplace_back([this, nodeName, handle] {
       Listener listener;
       listener.onChange = [&](std::string_view json) {

@@ -17,14 +17,18 @@ constexpr int stepsForAContainer = 30;
 }  // namespace
 
 Plan Wanderer::planFor(const Life& life, int& budget) {
+  // A fault that ends a life early shows little, and would never have its turn by its news alone.
+  const auto merit = [&](const Walk& each) {
+    return std::tuple(each.faults > 0, each.faults > 0 ? -turns_[each.lastFault] : 0,
+                      each.news.size());
+  };
   Walk best = walk(life, budget);
   for (int i = 1; i < walksForAPlan; ++i) {
     Walk other = walk(life, budget);
-    if (std::pair(other.faults > 0, other.news.size()) >
-        std::pair(best.faults > 0, best.news.size()))
-      best = std::move(other);
+    if (merit(other) > merit(best)) best = std::move(other);
   }
   shown_.merge(best.news);
+  if (best.faults > 0) ++turns_[best.lastFault];
   budget -= best.faults;
   return std::move(best.plan);
 }
@@ -73,7 +77,10 @@ Wanderer::Walk Wanderer::walk(const Life& life, int budget) {
       if (!shown_.contains(change)) walk.news.insert(change);
     }
     walk.plan.steps.push_back(step);
-    walk.faults += machine.model().steps()[step].fault ? 1 : 0;
+    if (const std::optional<model::Fault> fault = machine.model().steps()[step].fault) {
+      ++walk.faults;
+      walk.lastFault = *fault;
+    }
   }
   return walk;
 }

@@ -23,6 +23,7 @@ class Wanderer {
     /// A hash of each change that a watcher sees, and has not been shown yet.
     std::unordered_set<std::size_t> news;
     int faults = 0;
+    model::Fault lastFault{};
   };
 
   std::vector<double> likings(const Life& life);
@@ -31,6 +32,7 @@ class Wanderer {
   std::set<model::Fault> faults_;
   std::mt19937_64 random_;
   std::unordered_set<std::size_t> shown_;
+  std::map<model::Fault, int> turns_;
 };
 
 }  // namespace podproof::node

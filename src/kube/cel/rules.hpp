@@ -23,7 +23,7 @@ struct Read {
     value      ///< For an object or a list, that means everything below it.
   } use;
 
-  auto operator<=>(const Read&) const = default;
+  auto operator<=>(const Read&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Rule {
