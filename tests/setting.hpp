@@ -11,4 +11,7 @@ inline unsigned setting(const char* name, unsigned otherwise) {
   return text != nullptr ? static_cast<unsigned>(std::stoul(text)) : otherwise;
 }
 
+/// `.ci/run thorough` sets it.
+inline bool isThorough() { return setting("PODPROOF_THOROUGH", 0) != 0; }
+
 }  // namespace podproof::test

@@ -9,6 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("PODPROOF", str(ROOT / "build" / "podproof"))
+# `.ci/run thorough` sets it.
+THOROUGH = os.environ.get("PODPROOF_THOROUGH", "0") != "0"
 POD = """\
 apiVersion: v1
 kind: Pod

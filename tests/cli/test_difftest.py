@@ -16,7 +16,7 @@ class Difftest(Case):
 
     def test_a_mismatch_has_the_field_and_lines_that_repeat_it(self):
         lying = """podproof serve | sed -u 's/"phase":"Running"/"phase":"Failed"/'"""
-        [mismatch] = self.report(1, SMALL, "--impl", lying)["mismatches"]
+        [mismatch] = self.report(1, SMALL, "--fail-fast", "--impl", lying)["mismatches"]
         self.assertEqual(mismatch["field"], "statuses[uid-1].phase")
         self.assertEqual((mismatch["expected"], mismatch["actual"]), ("Running", "Failed"))
         self.assertLessEqual(len(mismatch["calls"]), 3)

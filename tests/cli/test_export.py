@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from harness import SCENARIO, Case
+from harness import SCENARIO, THOROUGH, Case
 
 ODD_NAMES = SCENARIO.replace("mine", '"*/ \\\\"').replace(
     "[{name: app}]", '[{name: "a-b", role: init}, {name: "a_b"}]'
@@ -80,7 +80,7 @@ class Peers(Case):
         for options in (
             "--scenario stale-terminate --faults none --property guarantees",
             "--scenario pending-on-reboot --restarts 0 --property guarantees --reduce",
-        ):
+        )[: 1 + THOROUGH]:
             output = self.rumur(options)
             self.assertIn("No error found", output)
             states = int(re.findall(r"(\d+) states", output)[-1])
@@ -89,7 +89,7 @@ class Peers(Case):
         for options in (
             "--scenario false-success --kubelet 1.17.2 --reduce",
             "--scenario evicted-then-succeeded --kubelet 1.34.3 --reduce",
-        ):
+        )[: 1 + THOROUGH]:
             self.assertEqual(
                 set(re.findall(r"goal_\w+", self.rumur(options))), self.ours(options)[1]
             )
@@ -98,7 +98,7 @@ class Peers(Case):
         for options in (
             "--scenario false-success --kubelet 1.17.2",
             "--scenario k8s-108594 --kubelet 1.23",
-        ):
+        )[not THOROUGH :]:
             steps = self.report((0, 1), f"check {options} --no-diagnosis")["results"][0]["steps"]
             for depth, answer in ((steps, "sat"), (steps - 1, "unsat")):
                 self.export("m.smt2", "smt2", f"{options} --reduce --depth {depth}")

@@ -38,7 +38,8 @@ void swapVersions(Events& events, std::size_t at) {
 }
 
 void checkClass(unsigned seed, const std::vector<Corruption>& ways) {
-  const auto casesPerClass = static_cast<int>(test::setting("PODPROOF_CORRUPTIONS", 12));
+  const auto casesPerClass =
+      static_cast<int>(test::setting("PODPROOF_CORRUPTIONS", test::isThorough() ? 12 : 6));
   std::mt19937 random(seed);
   int rejected = 0;
   for (int tried = 0; tried < casesPerClass;) {

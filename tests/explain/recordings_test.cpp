@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "results/story.hpp"
+#include "tests/setting.hpp"
 
 using namespace podproof;
 using namespace podproof::explain;
@@ -45,6 +46,7 @@ TEST_CASE("every recorded pod is explained, with any faults and with only those 
     for (const Events& events : recording.pods) {
       INFO(recording.release, "/", recording.name, ": ", events[0].name);
       CHECK(explainWith(recording.faults, recording.release, events).verdict == Verdict::explained);
+      if (++pods % 4 != 0 && recording.release != "1.36.3" && !test::isThorough()) continue;
       const Explanation guessed = explainWith(allFaults(), recording.release, events);
       CHECK(guessed.verdict == Verdict::explained);
       // Of the faults that look alike in an older stream, it can name another.
@@ -53,7 +55,6 @@ TEST_CASE("every recorded pod is explained, with any faults and with only those 
             !cause.confirmation.empty() && !recording.faults.contains(cause.fault);
         CHECK_MESSAGE(!(invented && recording.release == "1.36.3"), cause.text);
       }
-      ++pods;
     }
   }
   CHECK(pods == 2130 + 385);

@@ -20,7 +20,7 @@ std::size_t stepsOf(const check::Result& result) {
 TEST_CASE("Z3 finds each scenario's first safety violation, in as few steps" *
           doctest::test_suite("slow")) {
   // Z3's time grows steeply with the depth.
-  const std::size_t deepest = test::setting("PODPROOF_DEPTH", 18);
+  const std::size_t deepest = test::setting("PODPROOF_DEPTH", test::isThorough() ? 18 : 14);
   int found = 0;
   for (const scenario::Scenario& scenario : scenario::builtInScenarios()) {
     const auto bug = std::ranges::find_if(scenario.expectations, &scenario::Expectation::violated);

@@ -91,6 +91,7 @@ def main() -> int:
     parser.add_argument("words", nargs="*", help="only mutants whose heading has one of these")
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--list", type=Path, default=Path(__file__).with_name("mutants.txt"))
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="plant only each Nth")
     parser.add_argument("--dry-run", action="store_true", help="only check that each applies")
     arguments = parser.parse_args()
     mutants = [
@@ -105,6 +106,7 @@ def main() -> int:
     if arguments.dry_run:
         return 0
 
+    mutants = mutants[:: arguments.every]
     build = arguments.build.resolve()
     if (unchanged := judge(build / "podproof", None)[1]) != "no mismatch":
         sys.exit(f"difftest fails without a mutant: {unchanged}")

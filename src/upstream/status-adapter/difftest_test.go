@@ -96,7 +96,7 @@ func TestUpstreamBreaksAGuaranteeOfReference(t *testing.T) {
 func TestPlantedFaultsAreCaughtAndJudged(t *testing.T) {
 	for name, planted := range faults {
 		t.Run(name, func(t *testing.T) {
-			if testing.Short() && planted.suite == "reused-name" {
+			if testing.Short() && (planted.suite == "reused-name" || planted.suite == "api-failures") {
 				t.Skip("its suite is large")
 			}
 			exit := 1
