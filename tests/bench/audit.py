@@ -105,6 +105,8 @@ def bench_speed(audit: list[str], lives: list[list[bytes]], megabytes: int) -> l
         stream.writelines(churn(lives, megabytes * MEGABYTE))
         stream.flush()
         ours = min((measure([*audit, stream.name]) for _ in range(3)), key=lambda u: u.seconds)
+        ruled = [*audit, "--rules", str(ROOT / "examples/beliefs.yaml"), stream.name]
+        with_rules = min(measure(ruled).seconds for _ in range(3))
         jq = measure(["jq", "empty", stream.name])
     seconds = max(ours.seconds, 0.01)
     rate, lead = megabytes / seconds, jq.seconds / seconds
@@ -112,6 +114,7 @@ def bench_speed(audit: list[str], lives: list[list[bytes]], megabytes: int) -> l
     return [
         report("speed", f"{seconds:.2f} s, {rate:.0f} MB/s, {ours.megabytes:.0f} MB", rate >= 400),
         report("against `jq empty`", f"{jq.seconds:.2f} s, {lead:.1f} times ours", lead >= 10),
+        report("with the 11 rules of examples/", f"{with_rules:.2f} s", with_rules <= 2 * seconds),
     ]
 
 

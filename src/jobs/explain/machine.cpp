@@ -88,6 +88,8 @@ Machine::Machine(check::Reduced reduced, const std::shared_ptr<const model::Mode
         {variableOf(s.api.status.containers[i].instance),
          restartsIn(s.manager.cache.status),
          restartsOf(s.node.runtime),
+         variableOf(s.node.runtime.containers[i].state),
+         variableOf(s.node.runtime.containers[i].exit),
          {restartsIn(s.api.status), restartsIn(s.manager.cache.status),
           restartsIn(s.manager.writer.status), restartsIn(s.kubelet.informer.pod.status),
           restartsIn(worker.next.status), restartsIn(worker.pod.status), restartsOf(worker.seen),

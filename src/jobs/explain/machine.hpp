@@ -55,6 +55,8 @@ class Machine {
     std::size_t instance;
     std::size_t cached;
     std::size_t recorded;
+    std::size_t recordedState;
+    std::size_t recordedExit;
     /// Every copy of its restart count.
     std::vector<std::size_t> all;
     /// Every copy of its ID; the first is the newest.

@@ -4,13 +4,12 @@
 #include <set>
 #include <utility>
 
+#include "jobs/explain/laziness.hpp"
+
 namespace podproof::explain {
 namespace {
 
 constexpr std::size_t mostAlternatives = 500;
-
-/// `end`: a run of the container may have ended.
-enum class News : std::uint8_t { none, change, end };
 
 /// Guides the search along a stream: each sighting is a mark, and each fault a costly step.
 class Matcher final : search::Guide {
@@ -31,10 +30,7 @@ class Matcher final : search::Guide {
 
   Match run(int extraFaults, const search::Effort& effort, Timing timing,
             const ir::Limits& limits) {
-    for (std::size_t at = 0; at < last_ && timing == Timing::lazy; ++at) {
-      news_.push_back(newsAfter(at));
-      rebootsNext_.push_back(!showsReboot(sightings_[at]) && showsReboot(sightings_[at + 1]));
-    }
+    if (timing == Timing::lazy) laziness_.emplace(machine_, std::span(sightings_).first(last_ + 1));
     for (std::size_t at = 0; at <= last_ && effort.breadth > 0; ++at)
       waypoints_.push_back(machine_.waypointsOf(sightings_[at]));
     Match match{search::searchGuided({machine_.initial(), machine_.ordinary(), machine_.faults(),
@@ -52,7 +48,7 @@ class Matcher final : search::Guide {
  private:
   Way judge(const search::Attempt& attempt) override {
     const auto& [parent, row, step, at, guessing] = attempt;
-    if (isPremature(step, at) || (guessing && isNeedlessBesideReboot(step, at))) return Way::astray;
+    if (laziness_ && laziness_->refuses(attempt)) return Way::astray;
     const Sighting& next = sightings_[at + 1];
     const bool shows = looksDifferent(parent, row);
     if (shows && patterns_[at + 1].matches(row) && idsAgree(parent, row, next))
@@ -93,36 +89,6 @@ class Matcher final : search::Guide {
     furthest_ = at;
     alternatives_.clear();
     offered_.clear();
-  }
-
-  /// For each container, what the next sighting that changes any shows of it.
-  std::vector<News> newsAfter(std::size_t at) const {
-    std::vector<News> news(sightings_[at].containers.size());
-    for (std::size_t next = at + 1;
-         next <= last_ && std::ranges::count(news, News::none) == std::ssize(news); ++next) {
-      for (std::size_t i = 0; i < news.size(); ++i) {
-        const model::ContainerStatus& was = sightings_[at].api.status.containers[i];
-        const model::ContainerStatus& now = sightings_[next].api.status.containers[i];
-        if (ir::same(was, now).value() && !sightings_[next].containers[i].changed) continue;
-        const bool keepsRun = was.running().value() ? !sightings_[next].containers[i].changed
-                                                    : now.last.value() == model::Exit::none;
-        news[i] = now.running().value() && keepsRun ? News::change : News::end;
-      }
-    }
-    return news;
-  }
-
-  bool isPremature(std::uint32_t step, std::size_t at) const {
-    const std::optional<std::size_t> container = machine_.containerThatCanWait(step);
-    if (news_.empty() || !container) return false;
-    const bool exits = machine_.model()->steps()[step].actor == model::actor::container;
-    return news_[at][*container] < (exits ? News::end : News::change);
-  }
-
-  /// The lazy search pays only for the fault that a new exit names.
-  bool isNeedlessBesideReboot(std::uint32_t step, std::size_t at) const {
-    return !rebootsNext_.empty() && rebootsNext_[at] &&
-           machine_.model()->steps()[step].fault != model::Fault::reboot;
   }
 
   bool looksDifferent(const Word* before, const Word* after) const {
@@ -244,8 +210,7 @@ class Matcher final : search::Guide {
   std::vector<Pattern> kubeletsParts_;
   std::vector<Pattern> snapshots_;
   std::vector<std::array<Pattern, 3>> waypoints_;
-  std::vector<std::vector<News>> news_;
-  std::vector<bool> rebootsNext_;
+  std::optional<Laziness> laziness_;
   /// The last sighting that can be reached at all, and the furthest that has been.
   std::size_t last_ = 0;
   std::size_t furthest_ = 0;
@@ -260,15 +225,6 @@ class Matcher final : search::Guide {
 };
 
 }  // namespace
-
-bool showsReboot(const Sighting& sighting) {
-  return ir::anyOf(sighting.api.status.containers,
-                   [](const model::ContainerStatus& entry) {
-                     return entry.exit == model::Exit::rebooted ||
-                            entry.last == model::Exit::rebooted;
-                   })
-      .value();
-}
 
 int failedStartsBetween(const Sighting& before, const Sighting& after) {
   using model::Exit;

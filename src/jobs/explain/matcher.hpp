@@ -20,8 +20,7 @@ struct Match : search::Guided {
   bool isFinal = false;
 };
 
-/// `lazy` loses runs: a container's exits and probe results come just before the status that shows
-/// them. So the search does not track each subset of those that the kubelet has not seen yet.
+/// `lazy` loses runs; see laziness.hpp.
 enum class Timing : std::uint8_t { any, lazy };
 
 /// Searches for a run of the model in which the API object goes through the sightings.
@@ -31,9 +30,6 @@ enum class Timing : std::uint8_t { any, lazy };
 Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
             const ir::Limits& limits, const search::Effort& effort = {},
             Timing timing = Timing::any);
-
-/// Some container shows the exit that only a reboot gives.
-bool showsReboot(const Sighting& sighting);
 
 /// How many containers come to show that a start failed.
 int failedStartsBetween(const Sighting& before, const Sighting& after);

@@ -1,5 +1,7 @@
 #include "jobs/explain/needed_steps.hpp"
 
+#include <algorithm>
+
 #include "engine/ir/evaluate.hpp"
 
 namespace podproof::explain {

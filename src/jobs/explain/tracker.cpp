@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "jobs/explain/laziness.hpp"
+
 namespace podproof::explain {
 namespace {
 
@@ -87,8 +89,6 @@ void Tracker::find(Result& result, const std::vector<Sighting>& sightings, int e
   };
   bool isSettled =
       isWide() && search(Recipe::hasty, {.patience = 10'000, .breadth = 1}, Timing::lazy);
-  if (!isWide() && sightings.size() > 1 && sightings[1].afterGap && showsReboot(sightings[1]))
-    isSettled = search(Recipe::hurried, {.patience = 5'000, .breadth = 1}, Timing::lazy);
   for (const auto& [recipe, effort] : attempts) isSettled = isSettled || search(recipe, effort);
   for (search::Effort effort : secondLooks) {
     effort.mostCost = faultsIn(*result.machine, best) - 1;
