@@ -29,7 +29,7 @@ COMMANDS = [
     ("serve", "difftest --impl 'podproof serve'", 0),
     ("verify", "verify", 0),
 ]
-PATIENCE = {"two-servers": 120, "full-pod": 120, "verify": 300, "serve": 600}
+PATIENCE = {"two-servers": 120, "full-pod": 120, "verify": 300, "serve": 30}
 
 
 @dataclass

@@ -91,6 +91,11 @@ class Conform(unittest.TestCase):
             [("first", "same"), ("broken", "error"), ("late", "skipped")],
         )
 
+    def test_a_panic_that_the_lab_causes_is_not_held_against_the_build(self):
+        part = plan.Part("fuzz", ["seed-1"], mock.Mock())
+        self.assertEqual(part.failed_with("panic: in doPodResizeAction")[0].outcome, "skipped")
+        self.assertEqual(part.failed_with("panic: in SyncPod")[0].outcome, "error")
+
     def test_what_is_required_comes_first(self):
         parts, _ = plan.parts_for(self.build("1.34.3"), 1)
         required = [part.required for part in parts]

@@ -41,6 +41,12 @@ std::vector<Item> itemsOf(const std::vector<History>& histories,
   return items;
 }
 
+/// Among many pods a few hard ones must not use up the time, but a model has to be built in it.
+Clock::duration firstTurn(Clock::duration time, std::size_t items) {
+  const Clock::duration share = time / static_cast<Clock::rep>(std::max<std::size_t>(items / 4, 1));
+  return std::min(time / 16, std::max<Clock::duration>(share, std::chrono::milliseconds(300)));
+}
+
 void note(Findings& findings, const Item& item, Explanation explanation) {
   const std::vector<model::Cluster>& clusters = findings.clusters;
   const std::size_t cluster = item.second;
@@ -78,7 +84,7 @@ Findings explainAll(const std::vector<History>& histories,
   // The threads share the memory, so none is kept idle.
   limits.threads = static_cast<unsigned>(
       std::clamp<std::size_t>(open.size(), 1, search::threadCount(limits.threads)));
-  for (Clock::duration turn = (limits.deadline - Clock::now()) / 16; !open.empty();
+  for (Clock::duration turn = firstTurn(limits.deadline - Clock::now(), open.size()); !open.empty();
        turn = std::min(turn, Clock::duration::max() / 4) * 4) {
     std::vector<bool> unfinished(open.size());
     search::inParallel(
