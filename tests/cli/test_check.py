@@ -78,7 +78,7 @@ class BadInput(Case):
         for option, value, choice in [
             ("--kubelet", "2.0", "reference"),
             ("--kubelet", "1.4", "1.5"),
-            ("--control-plane", "latest", "reference"),
+            ("--control-plane", "newest", "reference"),
             ("--property", "terminal", "terminal-phase-immutable"),
             ("--set", "nothing=on", "terminateUsesCache"),
             ("--set", "sidecars=maybe", "off"),

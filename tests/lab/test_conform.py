@@ -96,6 +96,15 @@ class Conform(unittest.TestCase):
         self.assertEqual(part.failed_with("panic: in doPodResizeAction")[0].outcome, "skipped")
         self.assertEqual(part.failed_with("panic: in SyncPod")[0].outcome, "error")
 
+    def test_a_few_undecided_random_pods_are_named_and_not_counted(self):
+        def outcomes(*verdicts):
+            pods = [("r", {"name": "p", "verdict": v, "event": 1, "shown": ""}) for v in verdicts]
+            return [each.outcome for each in streams.judge_batch("seed-1", 25, pods)]
+
+        self.assertEqual(outcomes("inconclusive"), ["same", "skipped"])
+        self.assertEqual(outcomes(*["inconclusive"] * 3), ["undecided"])
+        self.assertEqual(outcomes("inconclusive", "rejected"), ["rejected"])
+
     def test_what_is_required_comes_first(self):
         parts, _ = plan.parts_for(self.build("1.34.3"), 1)
         required = [part.required for part in parts]

@@ -27,7 +27,7 @@ TEST_CASE("a release's name parses to the same release") {
 }
 
 TEST_CASE("what is not a modelled release is refused") {
-  for (const char* text : {"", "1", "1.4", "1.38", "2.0", "1.17.x", "1.17.2.1", "1.-5", "latest"}) {
+  for (const char* text : {"", "1", "1.4", "1.38", "2.0", "1.17.y", "1.17.2.1", "1.-5", "newest"}) {
     CHECK_THROWS_AS(Release::parse(text), InputError);
   }
 }

@@ -38,7 +38,7 @@ def as_text(built: str, release: str, results: list[Result]) -> str:
         if result.outcome != Outcome.SAME:
             lines += [f"    {line}" for line in result.details[:MOST_DETAILS_IN_TEXT]]
     if skipped := [result.name for result in results if result.outcome == Outcome.SKIPPED]:
-        lines.append(f"Not played: {', '.join(skipped)}")
+        lines.append(f"Not judged: {', '.join(skipped)}")
     counts = Counter(result.outcome for result in results)
     verdict = {FINE: "shows no difference from", FOUND: "differs from"}.get(
         exit_status(results), "could not be fully compared with"
