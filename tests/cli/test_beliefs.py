@@ -91,6 +91,8 @@ class Rules(Case):
         for rule, lacked in (
             ("!has(self.status.podIP) || self.status.podIP != ''", "status.podIP"),
             ("!has(self.status.message)", "status.message"),
+            ("self.metadata.?deletionGracePeriodSeconds.orValue(0) <= 30", "grace period"),
+            ("self.metadata.uid.startsWith('0')", "UID"),
             ("self.status == oldSelf.status || true", "status"),
             (
                 "!has(self.status.startTime) || self.status.startTime == oldSelf.status.startTime",

@@ -132,12 +132,16 @@ std::vector<std::string> lackedFor(const cel::Rule& rule, const model::Config& m
   const auto hasRules = [&](std::size_t i) {
     return !m.restartOn(i).empty() || !m.restartAllOn(i).empty();
   };
-  if (usesExitCodes(rule) && std::ranges::any_of(m.all(), hasRules) &&
-      (rule.computes || std::ranges::any_of(rule.numbers, [](auto each) { return each != 0; })))
+  const bool tellsAmounts =
+      rule.computes || std::ranges::any_of(rule.numbers, [](auto each) { return each != 0; });
+  if (usesExitCodes(rule) && std::ranges::any_of(m.all(), hasRules) && tellsAmounts)
     lacked.insert("the exit codes in restartPolicyRules");
+  if (usesValue(rule, "metadata.deletionGracePeriodSeconds") && tellsAmounts)
+    lacked.insert("the length of the grace period");
   const auto namesRuntime = [](const std::string& text) { return text.find(':') != text.npos; };
   if (usesValue(rule, "entry.containerID") && std::ranges::any_of(rule.strings, namesRuntime))
     lacked.insert("the form of a containerID");
+  if (usesValue(rule, "metadata.uid") && !rule.usesOldSelf) lacked.insert("the form of a UID");
   return {lacked.begin(), lacked.end()};
 }
 
