@@ -245,3 +245,16 @@ TEST_CASE("the steps that are shown are a shorter run with the same statuses") {
   CHECK(shown(true).first < shown(false).first);
   CHECK(shown(true).second == shown(false).second);
 }
+
+TEST_CASE("a snapshot's restart is put down to a changed image only if its generation allows") {
+  const Events& real = podNamed(recording("1.36.3", "image-update"), "never");
+  kube::Event snapshot = *std::ranges::find_if(real, [](const kube::Event& event) {
+    return event.isTrue("Ready") && event.containerStatuses[0].restartCount == 1;
+  });
+  const std::set faults{Fault::imageChange};
+  const Explanation changed = explainWith(faults, "1.36.3", {snapshot});
+  REQUIRE(changed.verdict == Verdict::explained);
+  CHECK_FALSE(changed.causes.at(0).confirmation.empty());
+  snapshot.generation = snapshot.observedGeneration = 1;
+  CHECK(explainWith(faults, "1.36.3", {snapshot}).verdict == Verdict::rejected);
+}

@@ -31,7 +31,8 @@ bool isRejectedAtOnce(const History& history) {
 
 /// A stream that starts late has not shown the change of the spec that can restart any container.
 bool hidesImageChange(const History& history) {
-  if (history.sightings.size() < 2 || !history.sightings[1].afterGap) return false;
+  if (!history.mayHideEdits || history.sightings.size() < 2 || !history.sightings[1].afterGap)
+    return false;
   const model::Config m{model::Cluster(), history.shape};
   return std::ranges::any_of(m.apps(), [&](std::size_t i) {
     const model::Exit last = history.sightings[1].api.status.containers[i].last.value();

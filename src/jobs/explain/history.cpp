@@ -50,6 +50,8 @@ History::History(const kube::Event& first)
       edits_(first, shape) {
   for (const kube::Container* container : bridge::containersOf(first))
     trails_.push_back({container->restartRules});
+  // A deletion raises it too, and older releases have none.
+  mayHideEdits = first.generation == 0 || first.generation > (first.deletionTimestamp ? 2 : 1);
   shape.finalizer = true;  // see setPodFields
   sightings.emplace_back(shape.containers.size()).api.placement = shape.placement;
 }

@@ -59,6 +59,8 @@ class History {
   bool hasDeadline = false;
   bool hasFinalizer = false;
   bool evictedThroughApi = false;
+  /// Its first generation does not rule out a change of the spec before the stream began.
+  bool mayHideEdits = false;
   /// The fault that the kubelet's DisruptionTarget names in its message.
   std::optional<model::Fault> disruptedBy;
   /// Some event shows that an image could not be had, or a container could not be made.
