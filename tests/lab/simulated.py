@@ -82,11 +82,11 @@ class Run:
     def phases(self, namespace):
         return Counter(pod["status"]["phase"] for pod in list(self.pods[namespace].values()))
 
-    def create(self, path, count, pod):
+    def create(self, path, count, pod, at_once=8):
         def one(number):
             self.api("POST", path, pod | {"metadata": pod["metadata"] | {"name": f"p{number}"}})
 
-        in_parallel(one, range(count), 8)
+        in_parallel(one, range(count), at_once)
 
     def job(self, namespace, count, pod, **spec):
         self.namespace(namespace)
@@ -181,7 +181,9 @@ def rare_paths_are_accepted_and_can_be_played_again(run):
     options = ["--pause", "0", "--bind", "none"]
     node = run.start_node("rare", "--faults", "all", "--out", OUT / "runs", *options)
     for policy in ("Never", "OnFailure"):
-        run.create(run.namespace(policy.lower()), 15, template(policy, {}, PROBED, nodeName="rare"))
+        # The paths follow from the seed and the order of the pods.
+        pod = template(policy, {}, PROBED, nodeName="rare")
+        run.create(run.namespace(policy.lower()), 15, pod, at_once=1)
     sizes = []
 
     def is_quiet():

@@ -164,6 +164,31 @@ TEST_CASE("with faults, pods take different paths, and the same ones for a seed"
   CHECK(lives() == shown);
 }
 
+TEST_CASE("what a pod shows does not depend on when the watch brings the node's own deletion") {
+  const node::Options options{.faults = {model::Fault::gracefulDelete}};
+  const auto generationsShown = [&](bool watchIsLate) {
+    node::Admission admission(options, model::Cluster("1.37.2"));
+    json pod = podOf("Never");
+    pod["metadata"]["generation"] = 1;
+    std::vector<int> shown;
+    for (int i = 0; i < 8; ++i) {
+      Bench bench(pod, admission);
+      while (const auto request = bench.resident.nextRequest(bench.now, Time(1'700'000'000s))) {
+        if (bench.apply(*request) == "deleted" && !watchIsLate) {
+          bench.markDeleted();
+          bench.pod["metadata"]["generation"] = 2;
+        }
+        bench.resident.see(eventOf(bench.pod));
+        shown.push_back(bench.pod["status"].value("observedGeneration", 0));
+      }
+    }
+    return shown;
+  };
+  const std::vector<int> shown = generationsShown(false);
+  CHECK(std::ranges::count(shown, 2) > 0);
+  CHECK(generationsShown(true) == shown);
+}
+
 TEST_CASE("only a pod that has a deadline passes one") {
   const node::Options options{.faults = {model::Fault::deadline}};
   node::Admission admission(options, model::Cluster("1.37.2"));

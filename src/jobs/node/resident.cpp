@@ -61,7 +61,7 @@ bool Resident::see(const kube::Event& seen) {
     if (std::exchange(identity_.images[i], containers[i]->image) != containers[i]->image)
       life_.meet(machine.step("client.change-image", i));
   }
-  metadata_.generation = seen.generation;
+  metadata_.generation = std::max<std::int64_t>(metadata_.generation, seen.generation);
   if (seen.activeDeadlineSeconds && seen.startTime != 0 &&
       std::exchange(deadlineSeconds_, seen.activeDeadlineSeconds) != seen.activeDeadlineSeconds) {
     const Time end{std::chrono::seconds(seen.startTime + deadlineSeconds_.value_or(0))};
@@ -115,6 +115,8 @@ std::optional<client::HttpRequest> Resident::difference(Time time) {
   }
   const model::Life wanted = std::min(shown_.life.value(), model::Life::expired);
   if (wanted <= realLife_) return {};
+  // The next status may be written before the watch brings what the deletion does.
+  if (realLife_ == model::Life::live && metadata_.generation > 0) ++metadata_.generation;
   realLife_ = wanted;
   return node_api::deletion(metadata_, wanted == model::Life::terminating);
 }
