@@ -169,7 +169,7 @@ TEST_CASE("what a pod shows does not depend on when the watch brings the node's 
   const auto generationsShown = [&](bool watchIsLate) {
     node::Admission admission(options, model::Cluster("1.37.2"));
     json pod = podOf("Never");
-    pod["metadata"]["generation"] = 1;
+    pod["metadata"].update({{"generation", 1}, {"finalizers", {"a/b"}}});
     std::vector<int> shown;
     for (int i = 0; i < 8; ++i) {
       Bench bench(pod, admission);
@@ -187,6 +187,20 @@ TEST_CASE("what a pod shows does not depend on when the watch brings the node's 
   const std::vector<int> shown = generationsShown(false);
   CHECK(std::ranges::count(shown, 2) > 0);
   CHECK(generationsShown(true) == shown);
+}
+
+TEST_CASE("a run ends with the pod's removal, unless a finalizer holds the pod") {
+  const node::Options options{.faults = {model::Fault::forceDelete}};
+  const auto goesOn = [&](const json& finalizers) {
+    node::Admission admission(options, model::Cluster("1.37.2"));
+    std::vector<json> pods(8, podOf("Never"));
+    return std::ranges::any_of(pods, [&](json pod) {
+      pod["metadata"]["finalizers"] = finalizers;
+      return Bench(pod, admission).live(1h).find("deleted, ") != std::string::npos;
+    });
+  };
+  CHECK(goesOn({"a/b"}));
+  CHECK_FALSE(goesOn(json::array()));
 }
 
 TEST_CASE("only a pod that has a deadline passes one") {

@@ -61,6 +61,7 @@ bool Resident::see(const kube::Event& seen) {
     if (std::exchange(identity_.images[i], containers[i]->image) != containers[i]->image)
       life_.meet(machine.step("client.change-image", i));
   }
+  showsFinalizer_ = !seen.finalizers.empty();
   metadata_.generation = std::max<std::int64_t>(metadata_.generation, seen.generation);
   if (seen.activeDeadlineSeconds && seen.startTime != 0 &&
       std::exchange(deadlineSeconds_, seen.activeDeadlineSeconds) != seen.activeDeadlineSeconds) {
@@ -78,6 +79,7 @@ std::optional<client::HttpRequest> Resident::nextRequest(Clock::time_point now, 
     realLife_ = model::Life::expired;
     return node_api::deletion(metadata_, false);
   }
+  if (isGone()) return {};
   if (deadline_ && *deadline_ <= now) {
     deadline_.reset();
     life_.meet(life_.machine().step("node.pass-deadline"));
@@ -122,7 +124,7 @@ std::optional<client::HttpRequest> Resident::difference(Time time) {
 }
 
 std::optional<Clock::time_point> Resident::nextEvent() const {
-  if (isOver_) return {};
+  if (isOver_ || isGone()) return {};
   const std::optional<Clock::time_point> own = life_.nextEvent();
   return own && deadline_ ? std::min(own, deadline_) : own ? own : deadline_;
 }

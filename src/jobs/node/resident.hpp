@@ -27,6 +27,10 @@ class Resident {
 
  private:
   std::optional<client::HttpRequest> difference(Time time);
+  /// The watch may not have said so yet. What the model did next would reach only the saved run.
+  bool isGone() const {
+    return realLife_ >= model::Life::expired && !showsFinalizer_ && !holdsFinalizer_;
+  }
 
   Life life_;
   PodMetadata metadata_;
@@ -41,6 +45,7 @@ class Resident {
   bool isOver_ = false;
   bool playsTrace_ = false;
   bool holdsFinalizer_ = false;
+  bool showsFinalizer_ = false;
   std::optional<Clock::time_point> deadline_;
   std::optional<int> deadlineSeconds_;
 };
