@@ -5,6 +5,7 @@ from harness import POD, ROOT, Case
 
 QUICK = "--kubelet 1.37.2 --restarts 0 --max-faults 1 --no-diagnosis"
 ENTRIES = "self.status.?containerStatuses.orValue([])"
+GRACE = "self.metadata.?deletionGracePeriodSeconds.orValue(0)"
 ENDED = "self.status.phase in ['Succeeded', 'Failed']"
 RETURN = "running-never-returns-to-pending"
 REPORTED = {
@@ -65,6 +66,7 @@ class Rules(Case):
             (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) != 77)", "none"),
             (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) < 200)", "none"),
             (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) % 50 != 49)", "none"),
+            (f"{ENTRIES}.all(c, c.state.?terminated.exitCode.orValue(0) < size('four'))", "none"),
             (
                 f"{ENTRIES}.all(c, c.state.?waiting.reason.orValue('') != 'InvalidImageName')",
                 "failed-start",
@@ -91,8 +93,14 @@ class Rules(Case):
         for rule, lacked in (
             ("!has(self.status.podIP) || self.status.podIP != ''", "status.podIP"),
             ("!has(self.status.message)", "status.message"),
-            ("self.metadata.?deletionGracePeriodSeconds.orValue(0) <= 30", "grace period"),
+            (f"{GRACE} <= 30", "grace period"),
             ("self.metadata.uid.startsWith('0')", "UID"),
+            ("size(oldSelf.metadata.uid) == 36", "UID"),
+            ("self.metadata.uid <= oldSelf.metadata.uid", "UID"),
+            (f"{ENTRIES}.all(c, size(c.?containerID.orValue('')) < 200)", "containerID"),
+            (f"{ENTRIES}.all(c, c.?containerID.orValue('') != 'abc')", "containerID"),
+            ("[{'uid': 'a'}].all(m, m.uid != self.metadata.uid)", "UID"),
+            (f"{GRACE} == 0 || {GRACE} > self.metadata.generation", "grace period"),
             ("self.status == oldSelf.status || true", "status"),
             (
                 "!has(self.status.startTime) || self.status.startTime == oldSelf.status.startTime",
@@ -104,6 +112,15 @@ class Rules(Case):
                 result = self.check(rule)
                 self.assertEqual(result["verdict"], "inconclusive")
                 self.assertIn(lacked, " ".join(result["lacks"]))
+
+    def test_what_the_model_knows_in_part_is_decided_that_far(self):
+        for rule in (
+            "self.metadata.uid == oldSelf.metadata.uid",
+            f"{GRACE} == 0 || has(self.metadata.deletionTimestamp)",
+            f"{ENTRIES}.all(c, !has(c.state.running) || c.containerID != '')",
+        ):
+            with self.subTest(rule):
+                self.assertEqual(self.check(rule, "--faults delete")["verdict"], "holds")
 
     def test_an_error_breaks_a_rule(self):
         self.write("pod.yaml", POD)

@@ -43,15 +43,15 @@ const std::map<std::string, Use, std::less<>> knownFields = [] {
     known[path] = Use::presence;
   for (const char* path : {"container", "entry", "status.conditions"}) known[path] = Use::size;
   for (const char* path :
-       {"apiVersion", "kind", "metadata.deletionGracePeriodSeconds", "metadata.generation",
-        "spec.restartPolicy", "container.name", "status.phase", "status.reason",
-        "status.observedGeneration", "status.conditions.type", "status.conditions.status",
-        "entry.name", "entry.ready", "entry.started", "entry.restartCount",
-        "entry.state.waiting.reason", "entry.state.terminated.reason",
-        "entry.state.terminated.exitCode", "container.restartPolicy",
-        // The example's own, which are good for telling whether they changed.
-        "metadata.uid", "entry.containerID"})
+       {"apiVersion", "kind", "metadata.generation", "spec.restartPolicy", "container.name",
+        "status.phase", "status.reason", "status.observedGeneration", "status.conditions.type",
+        "status.conditions.status", "entry.name", "entry.ready", "entry.started",
+        "entry.restartCount", "entry.state.waiting.reason", "entry.state.terminated.reason",
+        "entry.state.terminated.exitCode", "container.restartPolicy"})
     known[path] = Use::value;
+  // These have an example's values.
+  known["metadata.deletionGracePeriodSeconds"] = Use::emptiness;
+  known["metadata.uid"] = known["entry.containerID"] = Use::sameness;
   return known;
 }();
 
@@ -72,28 +72,40 @@ bool readsBelow(const cel::Rule& rule, const std::string& path) {
                              [&](const cel::Read& read) { return read.path.starts_with(path); });
 }
 
-bool usesValue(const cel::Rule& rule, std::string_view general) {
+bool uses(const cel::Rule& rule, std::string_view general, Use least = Use::emptiness) {
   return std::ranges::any_of(rule.reads, [&](const cel::Read& read) {
-    return read.use == Use::value && inGeneral(read.path) == general;
+    return read.use >= least && inGeneral(read.path) == general;
   });
 }
 
-bool usesExitCodes(const cel::Rule& rule) {
-  return usesValue(rule, "entry.state.terminated.exitCode");
+bool usesExitCodes(const cel::Rule& rule, Use least = Use::emptiness) {
+  return uses(rule, "entry.state.terminated.exitCode", least);
 }
 
-/// One from each range that the rule's numbers cut the codes into, and two that it cannot tell
-/// apart.
+/// Two from each range that the rule's numbers cut the codes into, or all if it can tell more.
 std::vector<std::string> errorCodesFor(const cel::Rule& rule) {
   std::set<std::int64_t> codes{1, 2};
   for (const std::int64_t number : rule.numbers) {
-    if (number > 0 && number <= largestExitCode) codes.insert({number, number + 1});
+    if (number > 0 && number <= largestExitCode) codes.insert({number, number + 1, number + 2});
   }
+  const bool needsAll = usesExitCodes(rule, Use::value);
   std::vector<std::string> texts;
   for (int code = 1; code <= largestExitCode; ++code) {
-    if (rule.computes || codes.contains(code)) texts.push_back(std::to_string(code));
+    if (needsAll || codes.contains(code)) texts.push_back(std::to_string(code));
   }
   return texts;
+}
+
+std::string inWords(const std::string& path, bool isKnownInPart) {
+  static const std::map<std::string, std::string> parts{
+      {"", "some fields of the whole Pod"},
+      {"metadata.deletionGracePeriodSeconds", "the length of the grace period"},
+      {"metadata.uid", "the form of a UID"},
+      {"entry.containerID", "the form of a containerID"}};
+  if (const auto part = parts.find(inGeneral(path)); part != parts.end()) return part->second;
+  const bool isTime = std::ranges::any_of(std::array{"Timestamp", "Time", "At", ".time"},
+                                          [&](auto end) { return path.ends_with(end); });
+  return isTime ? "a clock, for " + path : isKnownInPart ? "some of what is in " + path : path;
 }
 
 model::ContainerStatus entrySeenBy(const cel::Rule& rule, const std::string& list,
@@ -122,26 +134,13 @@ std::vector<std::string> lackedFor(const cel::Rule& rule, const model::Config& m
   for (const cel::Read& read : rule.reads) {
     const auto known = knownFields.find(inGeneral(read.path));
     if (known != knownFields.end() && read.use <= known->second) continue;
-    const bool isTime = std::ranges::any_of(std::array{"Timestamp", "Time", "At", ".time"},
-                                            [&](auto end) { return read.path.ends_with(end); });
-    lacked.insert(isTime                       ? "a clock, for " + read.path
-                  : read.path.empty()          ? "some fields of the whole Pod"
-                  : known != knownFields.end() ? "some of what is in " + read.path
-                                               : read.path);
+    lacked.insert(inWords(read.path, known != knownFields.end()));
   }
   const auto hasRules = [&](std::size_t i) {
     return !m.restartOn(i).empty() || !m.restartAllOn(i).empty();
   };
-  const bool tellsAmounts =
-      rule.computes || std::ranges::any_of(rule.numbers, [](auto each) { return each != 0; });
-  if (usesExitCodes(rule) && std::ranges::any_of(m.all(), hasRules) && tellsAmounts)
+  if (usesExitCodes(rule, Use::sameness) && std::ranges::any_of(m.all(), hasRules))
     lacked.insert("the exit codes in restartPolicyRules");
-  if (usesValue(rule, "metadata.deletionGracePeriodSeconds") && tellsAmounts)
-    lacked.insert("the length of the grace period");
-  const auto namesRuntime = [](const std::string& text) { return text.find(':') != text.npos; };
-  if (usesValue(rule, "entry.containerID") && std::ranges::any_of(rule.strings, namesRuntime))
-    lacked.insert("the form of a containerID");
-  if (usesValue(rule, "metadata.uid") && !rule.usesOldSelf) lacked.insert("the form of a UID");
   return {lacked.begin(), lacked.end()};
 }
 
@@ -188,10 +187,10 @@ std::vector<std::string> answersFor(const cel::Rule& rule, const Question& quest
       if (usesExitCodes(rule)) return errorCodesFor(rule);
       break;
     case Topic::waitingReason:
-      if (usesValue(rule, "entry.state.waiting.reason")) return usual;
+      if (uses(rule, "entry.state.waiting.reason")) return usual;
       break;
     case Topic::rejection:
-      if (!usesValue(rule, "status.reason")) break;
+      if (!uses(rule, "status.reason")) break;
       std::ranges::copy_if(rule.strings, std::back_inserter(usual), [](const std::string& text) {
         return knownReason(text) == model::Reason::Rejected;
       });

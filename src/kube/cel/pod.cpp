@@ -128,7 +128,7 @@ Projection::Projection(const std::vector<Rule>& rules) : top_{"", &podType()} {
     for (const Read& read : rule.reads) {
       Part* part = &top_;
       for (const std::string& name : split(read.path, '.')) part = &partNamed(*part, name);
-      part->whole |= read.use == Read::Use::value;
+      part->whole |= read.use > Read::Use::size;
     }
   }
 }

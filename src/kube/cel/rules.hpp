@@ -18,9 +18,12 @@ struct Read {
   /// for the whole Pod.
   std::string path;
   enum class Use {
-    presence,  ///< Tested by has(), or passed through on the way to a child.
-    size,      ///< Counted or iterated.
-    value      ///< For an object or a list, that means everything below it.
+    presence,   ///< Tested by has(), or passed through on the way to a child.
+    size,       ///< Counted or iterated.
+    emptiness,  ///< A number that is compared with 0, or a string with ''.
+    sameness,   ///< Tested for being equal to a field of the same name.
+    ranges,     ///< Compared with other literals.
+    value       ///< For an object or a list, that means everything below it.
   } use;
 
   auto operator<=>(const Read&) const = default;  // NOLINT(modernize-use-nullptr)
@@ -32,8 +35,7 @@ struct Rule {
   std::vector<Read> reads;            ///< Sorted. It may name more than is read, but never less.
   std::vector<std::int64_t> numbers;  ///< The rule's literals
   std::vector<std::string> strings;
-  bool computes = false;  ///< It has arithmetic, or converts a number.
-  std::string place;      ///< Of its name in its file, for messages
+  std::string place;  ///< Of its name in its file, for messages
   std::shared_ptr<const Program> program;
 };
 

@@ -1,5 +1,6 @@
 // What a rule can read. `audit` loads nothing else of a Pod, so the oracle's cases test this too.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -15,6 +16,33 @@ bool isAnyOf(const std::string& name, std::initializer_list<std::string_view> na
   return std::ranges::find(names, name) != names.end();
 }
 
+bool isLiteral(const Expr& expr) {
+  return expr.op == Op::literal ||
+         (expr.op == Op::list && std::ranges::all_of(expr.operands, isLiteral));
+}
+
+bool isEmptyLiteral(const Expr& expr) {
+  return expr.op == Op::literal && ((expr.value.kind == Kind::integer && expr.value.whole == 0) ||
+                                    (expr.value.kind == Kind::string && expr.value.size == 0));
+}
+
+/// The name of the number or string that is selected, with at most 0 or '' to stand in for it.
+std::string_view plainFieldOf(const Expr& expr) {
+  if (expr.type.kind != Kind::integer && expr.type.kind != Kind::string) return {};
+  const bool hasDefault = expr.op == Op::orValue && isEmptyLiteral(expr.operands[1]);
+  const Expr& field = hasDefault ? expr.operands[0] : expr;
+  return field.op == Op::select ? field.name : std::string_view();
+}
+
+/// How much of `side` a comparison with `other` can tell.
+Read::Use useIn(Op comparison, const Expr& side, const Expr& other) {
+  const std::string_view field = plainFieldOf(side);
+  if (field.empty()) return Read::Use::value;
+  if (isLiteral(other)) return isEmptyLiteral(other) ? Read::Use::emptiness : Read::Use::ranges;
+  const bool asksEquality = comparison == Op::equal || comparison == Op::notEqual;
+  return asksEquality && plainFieldOf(other) == field ? Read::Use::sameness : Read::Use::value;
+}
+
 class Survey {
  public:
   explicit Survey(const Program& program) : variables_(program.slots) {
@@ -24,7 +52,6 @@ class Survey {
 
   void fill(Rule& rule) const {
     rule.usesOldSelf = usesOldSelf_;
-    rule.computes = computes_;
     rule.reads.assign(reads_.begin(), reads_.end());
     rule.numbers.assign(numbers_.begin(), numbers_.end());
     rule.strings.assign(strings_.begin(), strings_.end());
@@ -68,6 +95,7 @@ class Survey {
       default: break;
     }
     if (expr.op >= Op::all) return traceMacro(expr);
+    if (expr.op >= Op::equal && expr.op <= Op::in) return traceComparison(expr), Origins();
     mark(traceFrom(expr, 0), Read::Use::value);
     return {};
   }
@@ -77,6 +105,16 @@ class Survey {
     for (const std::string& path : trace(select.operands[0]))
       fields.insert(path.empty() ? select.name : path + "." + select.name);
     return mark(fields, Read::Use::presence);
+  }
+
+  void traceComparison(const Expr& comparison) {
+    const std::vector<Expr>& sides = comparison.operands;
+    const std::array<Origins, 2> origins{trace(sides[0]), trace(sides[1])};
+    for (std::size_t i = 0; i < 2; ++i) {
+      // What looks like a field may be the key of a map.
+      const bool isUnknown = origins[1 - i].empty() && !isLiteral(sides[1 - i]);
+      mark(origins[i], isUnknown ? Read::Use::value : useIn(comparison.op, sides[i], sides[1 - i]));
+    }
   }
 
   Origins traceCall(const Expr& call) {
@@ -89,8 +127,6 @@ class Survey {
       return call.name == "size" ? Origins() : operands;
     }
     mark(operands, Read::Use::value);
-    computes_ |= isAnyOf(call.name, {"-", "*", "/", "%", "sum", "int", "uint", "double"}) ||
-                 (isAnyOf(call.name, {"+", "string", "timestamp"}) && !isText(first));
     return {};
   }
 
@@ -119,7 +155,6 @@ class Survey {
   std::set<std::int64_t> numbers_;
   std::set<std::string> strings_;
   bool usesOldSelf_ = false;
-  bool computes_ = false;
 };
 
 }  // namespace
