@@ -68,7 +68,7 @@ ir::Outcome explore(const ir::System& original, const ir::Limits& limits) {
         nearest[i] = noState;
       } else if (nearest[i] != noState && goal.kind == Kind::step) {
         ending.push_back(
-            ir::finalAction(system, goal, Layout(system).unpack(space.store()[nearest[i]])));
+            ir::finalAction(system, goal, Layout(system).unpack(space.store()[nearest[i]].data())));
       }
     } else if (space.exhausted() || outcome.cutoff == ir::Cutoff::states) {
       FairCycle cycle = findFairCycle(space, goal.condition);

@@ -80,29 +80,17 @@ class Kernel::Compiler {
           changed[bit] = source;
       }
     }
-    rule.yields = kernel_.copiesInput_ ? whereChanged(changed, rule) : rule.guard;
     for (const auto& [bit, source] : changed) {
       const std::uint32_t word = bit / wordBits;
-      if (rule.outputs.empty() || rule.outputs.back().word != word) {
-        Output& added = rule.outputs.emplace_back(Output{word});
-        for (std::uint32_t i = 0; i < wordBits; ++i) added.bits[i] = unchanged(word * wordBits + i);
+      const std::uint32_t byte = bit % wordBits / 8;
+      if (rule.outputs.empty() || rule.outputs.back().word != word) rule.outputs.push_back({word});
+      std::vector<Octet>& octets = rule.outputs.back().octets;
+      if (octets.empty() || octets.back().byte != byte) {
+        Octet& added = octets.emplace_back(Octet{byte});
+        for (std::uint32_t i = 0; i < 8; ++i) added.bits[i] = unchanged(bit / 8 * 8 + i);
       }
-      rule.outputs.back().bits[bit % wordBits] = source;
+      octets.back().bits[bit % 8] = source;
     }
-  }
-
-  /// The lanes in which the guard holds and some bit gets a new value.
-  std::uint32_t whereChanged(const std::map<std::uint32_t, std::uint32_t>& changed, Rule& rule) {
-    const auto choose = [&](std::uint32_t select, std::uint32_t then, std::uint32_t otherwise) {
-      if (select < firstInput) return select == ir::always ? then : otherwise;
-      return rule.program.emplace_back(Gate{next_++, select, then, otherwise}).target;
-    };
-    std::uint32_t any = ir::never;
-    for (const auto& [bit, source] : changed) {
-      const std::uint32_t ifSet = choose(source, any, rule.guard);
-      any = choose(firstInput + bit, ifSet, choose(source, rule.guard, any));
-    }
-    return any;
   }
 
   /// Visits every mention of a register in the order of execution.
@@ -118,8 +106,9 @@ class Kernel::Compiler {
     for (Rule& rule : kernel_.rules_) {
       visit(rule.guard);
       inProgram(rule.program);
-      visit(rule.yields);
-      for (Output& output : rule.outputs) std::ranges::for_each(output.bits, visit);
+      for (Output& output : rule.outputs) {
+        for (Octet& octet : output.octets) std::ranges::for_each(octet.bits, visit);
+      }
     }
     std::ranges::for_each(kernel_.conditions_, visit);
   }

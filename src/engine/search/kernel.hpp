@@ -21,17 +21,15 @@ class Kernel {
   friend class Batch;
   class Compiler;
 
-  /// The registers that hold the bits of one word of a row.
+  /// A word of a row in which a rule can change something.
   struct Output {
     std::uint32_t word = 0;
-    std::array<std::uint32_t, wordBits> bits{};
+    std::vector<Octet> octets;
   };
   struct Rule {
     std::uint32_t guard = 0;
     /// Skipped when the guard holds in no lane.
     std::vector<Gate> program;
-    /// After the program: the lanes for which there is a row.
-    std::uint32_t yields = 0;
     /// The words that differ from the input, or from 0.
     std::vector<Output> outputs;
   };
@@ -59,6 +57,17 @@ class Batch {
   /// Applies the rules to the loaded states. The rows come in the order of the rules.
   void expand();
 
+  /// A word in which some of a rule's rows differ from the input, or from 0.
+  struct Change {
+    LaneWords flips;
+    std::uint32_t word = 0;
+  };
+  /// The same a rule at a time, in their order: the lanes for which it yields a row. Valid until
+  /// the next call, as are `changes`.
+  [[gnu::noinline]] std::span<const std::uint8_t> apply(std::uint32_t rule);
+  std::span<const Change> changes() const { return {changes_.data(), changed_}; }
+  std::size_t rules() const { return kernel_.rules_.size(); }
+
   std::size_t rows() const { return rows_; }
   const Word* row(std::size_t index) const { return &words_[index * kernel_.outputWords_]; }
   std::uint8_t laneOf(std::size_t index) const { return lanes_[index]; }
@@ -75,6 +84,8 @@ class Batch {
   const Word* states_ = nullptr;
   Register loaded_{};
   std::array<std::uint8_t, batchSize> found_{};
+  std::vector<Change> changes_;
+  std::size_t changed_ = 0;
   std::size_t rows_ = 0;
   std::vector<Word> words_;
   std::vector<std::uint8_t> lanes_;

@@ -47,11 +47,11 @@ struct Piece {
   std::vector<std::uint16_t> actions;
 };
 
-void expandPiece(const StateStore& store, std::span<const StateId> states,
+void expandPiece(const CodedStore& store, std::span<const StateId> states,
                  const std::vector<Vertex>& vertexOf, Batch& batch, Piece& piece) {
   std::vector<Word> rows(states.size() * store.words());
   for (std::size_t lane = 0; lane < states.size(); ++lane) {
-    std::copy_n(store[states[lane]], store.words(), &rows[lane * store.words()]);
+    store.read({states[lane], 1}, &rows[lane * store.words()]);
   }
   batch.load(rows.data(), states.size());
   batch.expand();

@@ -20,37 +20,43 @@ Space::Space(const ir::System& system, const std::vector<ir::NodeId>& conditions
     : system_(system),
       limits_(withDefaults(std::move(limits))),
       kernel_(system, system.actions, conditions),
-      store_(Layout(system).words(), limits_.memory),
-      batches_(limits_.threads, Batch(kernel_)),
-      firstIds_{0} {
-  StateStore::Inserter inserter(store_);
-  inserter.insert(Layout(system).pack(system.initial()).data(), 1);
-  levels_.push_back(inserter.takeBlocks());
-}
+      store_(Layout(system).pack(system.initial()), limits_.memory),
+      expanders_(limits_.threads, Expander(kernel_, store_.words())),
+      levels_{{Block{0, 1}}},
+      firstIds_{0} {}
 
 ir::Cutoff Space::deepen(const Visit& visit) {
   if (store_.size() > limits_.states) return ir::Cutoff::states;
-  const std::vector<Block>& level = levels_.back();
+  std::vector<Block> level = levels_.back();
   const std::size_t firstId = store_.idLimit();
   // The most that the threads can add between two looks at the store.
   const std::size_t burst = limits_.threads * batchSize * (system_.actions.size() + 1);
-  std::vector<StateStore::Inserter> inserters(limits_.threads, StateStore::Inserter(store_));
+  std::vector<StateStore::Inserter> inserters(limits_.threads, StateStore::Inserter(store_.keys()));
   const auto proceed = [&](unsigned thread) {
     if (thread == 0 && limits_.progress) limits_.progress(depth(), store_.size());
     return store_.hasRoomFor(burst) && limits_.expired() == ir::Cutoff::none;
   };
+  // Those for which the codebook was full.
+  std::vector<Block> again;
+  std::mutex mutex;
   const auto expand = [&](unsigned thread, std::size_t index) {
-    Batch& batch = batches_[thread];
-    batch.load(store_[level[index].first], level[index].count);
-    if (visit) visit(thread, level[index], batch);
-    batch.expand();
-    if (batch.rows() > 0) inserters[thread].insert(batch.row(0), batch.rows());
-    transitions_ += batch.rows();
+    const Block& block = level[index];
+    Expander& expander = expanders_[thread];
+    Batch& batch = expander.load(store_, block);
+    if (!expander.encodeSuccessors(store_)) {
+      const std::lock_guard lock(mutex);
+      return again.push_back(block);
+    }
+    if (visit) visit(thread, block, batch);
+    inserters[thread].insert(expander.keys(), expander.successors());
+    transitions_ += expander.successors();
   };
   for (std::size_t done = 0; done < level.size();) {
     if (const ir::Cutoff cutoff = limits_.expired(); cutoff != ir::Cutoff::none) return cutoff;
     if (!store_.makeRoomFor(burst, limits_.threads)) return ir::Cutoff::memory;
     done = inParallel(limits_.threads, done, level.size(), proceed, expand);
+    level.insert(level.end(), again.begin(), again.end());
+    again.clear();
   }
 
   std::vector<Block> next;
@@ -72,13 +78,12 @@ ir::Cutoff Space::exhaust() {
 
 ir::Cutoff Space::sweep(const Kernel& kernel, const std::vector<Block>& blocks,
                         const Visit& visit) const {
-  std::vector<Batch> batches(limits_.threads, Batch(kernel));
+  std::vector<Expander> expanders(limits_.threads, Expander(kernel, store_.words()));
   const std::size_t done = inParallel(
       limits_.threads, 0, blocks.size(),
       [&](unsigned) { return limits_.expired() == ir::Cutoff::none; },
       [&](unsigned thread, std::size_t index) {
-        batches[thread].load(store_[blocks[index].first], blocks[index].count);
-        visit(thread, blocks[index], batches[thread]);
+        visit(thread, blocks[index], expanders[thread].load(store_, blocks[index]));
       });
   return done == blocks.size() ? ir::Cutoff::none : limits_.expired();
 }
@@ -100,14 +105,13 @@ std::vector<ir::Path> Space::pathsTo(std::vector<StateId> targets) const {
     std::mutex mutex;
     const std::vector<Block>& level = levels_[depth - 1];
     const auto findLinks = [&](unsigned thread, std::size_t index) {
-      Batch& batch = batches_[thread];
-      batch.load(store_[level[index].first], level[index].count);
+      Batch& batch = expanders_[thread].load(store_, level[index]);
       batch.expand();
       for (const std::size_t i : here) {
-        const Word* target = store_[targets[i]];
+        const std::vector<Word> target = store_[targets[i]];
         for (std::size_t row = 0; row < batch.rows(); ++row) {
-          if (*batch.row(row) != *target) continue;
-          if (!std::equal(target, target + store_.words(), batch.row(row))) continue;
+          if (*batch.row(row) != target[0]) continue;
+          if (!std::equal(target.begin(), target.end(), batch.row(row))) continue;
           const Link link{level[index].first + batch.laneOf(row), batch.ruleOf(row)};
           // The latest action comes last, so that a path reads in the order of the actions.
           const std::lock_guard lock(mutex);
@@ -141,7 +145,8 @@ std::size_t Space::depthOf(StateId id) const {
 
 std::vector<bool> Space::fired() const {
   std::vector<bool> fired(system_.actions.size());
-  for (const Batch& batch : batches_) {
+  for (const Expander& expander : expanders_) {
+    const Batch& batch = expander.batch();
     for (std::size_t i = 0; i < fired.size(); ++i) fired[i] = fired[i] || batch.enabled()[i];
   }
   return fired;

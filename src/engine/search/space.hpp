@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/ir/limits.hpp"
-#include "engine/search/state_store.hpp"
+#include "engine/search/expander.hpp"
 
 namespace podproof::search {
 
@@ -33,7 +33,7 @@ class Space {
 
   const ir::System& system() const { return system_; }
   const Kernel& kernel() const { return kernel_; }
-  const StateStore& store() const { return store_; }
+  const CodedStore& store() const { return store_; }
   const ir::Limits& limits() const { return limits_; }
   /// Those that have been visited.
   std::vector<Block> blocks() const;
@@ -47,8 +47,8 @@ class Space {
   const ir::System& system_;
   ir::Limits limits_;
   Kernel kernel_;
-  StateStore store_;
-  mutable std::vector<Batch> batches_;
+  CodedStore store_;
+  mutable std::vector<Expander> expanders_;
   std::vector<std::vector<Block>> levels_;
   /// Every id of a level is at least this, and less than the next level's.
   std::vector<std::size_t> firstIds_;

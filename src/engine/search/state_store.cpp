@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/search/parallel.hpp"
+#include "engine/search/processor.hpp"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -25,6 +26,11 @@ constexpr unsigned smallTableBits = 22;
 constexpr std::size_t chunkSize = 32;
 
 std::size_t capacityOf(unsigned tableBits) { return (std::size_t{1} << tableBits) / 4 * 3; }
+
+std::size_t reservationFor(std::size_t words, std::size_t memoryLimit) {
+  const std::size_t bytes = words * sizeof(Word);
+  return std::min(memoryLimit, capacityOf(mostTableBits) * bytes) + batchSize * bytes;
+}
 
 Word mixed(Word a, Word b) {
   const auto product = static_cast<unsigned __int128>(a) * b;
@@ -73,30 +79,28 @@ class StateStore::Table {
     constexpr std::size_t ring = 4 * chunkSize;
     std::array<Word, ring> hashes;
     std::array<StateId, ring> guesses;
-    std::array<const Word*, ring> places;
     const auto hashRow = [&](std::size_t i) {
-      if (i < count) hashes[i % ring] = hashAndFetch(rows + i * words());
+      hashes[i % ring] = hashAndFetch(rows + i * words());
     };
     const auto guessRow = [&](std::size_t i) {
-      if (i >= count) return;
-      const StateId id = guesses[i % ring] = guess(hashes[i % ring]);
-      const Word* place = places[i % ring] = id == noState ? rows : state(id);
+      const Word* place = stateOrFirst(guesses[i % ring] = guess(hashes[i % ring]));
       __builtin_prefetch(place);
-      __builtin_prefetch(place + words() - 1);
+      if (Words != 1) __builtin_prefetch(place + words() - 1);
     };
-    for (std::size_t i = 0; i < 2 * chunkSize; ++i) hashRow(i);
-    for (std::size_t i = 0; i < chunkSize; ++i) guessRow(i);
+    for (std::size_t i = 0; i < std::min(count, 2 * chunkSize); ++i) hashRow(i);
+    for (std::size_t i = 0; i < std::min(count, chunkSize); ++i) guessRow(i);
 
     for (std::size_t first = 0; first < count; first += chunkSize) {
       std::array<std::size_t, chunkSize> others;
       std::size_t otherCount = 0;
       for (std::size_t i = first; i < std::min(count, first + chunkSize); ++i) {
-        hashRow(i + 2 * chunkSize);
-        guessRow(i + chunkSize);
-        found(i, guesses[i % ring]);
+        if (i + 2 * chunkSize < count) hashRow(i + 2 * chunkSize);
+        if (i + chunkSize < count) guessRow(i + chunkSize);
+        const StateId id = guesses[i % ring];
+        found(i, id);
         others[otherCount] = i;
-        otherCount += static_cast<std::size_t>(guesses[i % ring] == noState) |
-                      static_cast<std::size_t>(differs(places[i % ring], rows + i * words()));
+        otherCount += static_cast<std::size_t>(id == noState) |
+                      static_cast<std::size_t>(differs(stateOrFirst(id), rows + i * words()));
       }
       for (std::size_t i = 0; i < otherCount; ++i) rest(others[i], hashes[others[i] % ring]);
     }
@@ -139,6 +143,7 @@ class StateStore::Table {
   Word* state(StateId id) const { return states_ + std::size_t{id} * words(); }
 
  private:
+  const Word* stateOrFirst(StateId id) const { return state(id + (id == noState ? 1 : 0)); }
   std::size_t home(Word hash) const { return hash >> shift_ << bucketBits; }
   Entry tagOf(Word hash) const { return static_cast<Entry>(hash) & ~idMask_; }
   StateId idOf(Entry entry) const { return (entry & idMask_) - 1; }
@@ -151,7 +156,7 @@ class StateStore::Table {
       hash =
           mixed(hash ^ row[word], 0x9E3779B97F4A7C15ULL ^ (word + 1 < width ? row[word + 1] : 0));
     }
-    hash = mixed(hash, 0xD6E8FEB86659FD93ULL);
+    if (Words != 1) hash = mixed(hash, 0xD6E8FEB86659FD93ULL);
     __builtin_prefetch(entries_ + home(hash));
     return hash;
   }
@@ -180,22 +185,19 @@ class StateStore::Table {
 };
 
 template <class Use>
-[[gnu::flatten]] void StateStore::withTable(Use use) const {
+void StateStore::withTable(Use use) const {
   switch (words_) {
-    case 2: return use(Table<2>(*this));
-    case 3: return use(Table<3>(*this));
-    case 4: return use(Table<4>(*this));
-    case 5: return use(Table<5>(*this));
-    case 6: return use(Table<6>(*this));
-    default: return use(Table<0>(*this));
+    case 1: return atFullSpeed([&] { use(Table<1>(*this)); });
+    case 2: return atFullSpeed([&] { use(Table<2>(*this)); });
+    case 3: return atFullSpeed([&] { use(Table<3>(*this)); });
+    default: return atFullSpeed([&] { use(Table<0>(*this)); });
   }
 }
 
-StateStore::StateStore(std::size_t words, std::size_t memoryLimit)
+StateStore::StateStore(std::size_t words, std::size_t memoryLimit, std::size_t mostWords)
     : words_(words),
       memoryLimit_(memoryLimit),
-      stateMemory_(std::min(memoryLimit, capacityOf(mostTableBits) * words_ * sizeof(Word)) +
-                   batchSize * words_ * sizeof(Word)),
+      stateMemory_(reservationFor(std::max(words, mostWords), memoryLimit)),
       states_(static_cast<Word*>(stateMemory_.data())),
       countMemory_(capacityOf(mostTableBits) / batchSize * sizeof(std::uint16_t)),
       counts_(static_cast<std::uint16_t*>(countMemory_.data())) {
@@ -255,11 +257,6 @@ void StateStore::find(const Word* rows, std::size_t count, StateId* ids) const {
   });
 }
 
-bool StateStore::precedes(StateId a, StateId b) const {
-  return std::lexicographical_compare((*this)[a], (*this)[a] + words_, (*this)[b],
-                                      (*this)[b] + words_);
-}
-
 std::size_t StateStore::bytesWith(unsigned tableBits) const {
   return idLimit() * words_ * sizeof(Word) + (sizeof(Entry) << tableBits);
 }
@@ -281,6 +278,22 @@ bool StateStore::makeRoomFor(std::size_t more, unsigned threads) {
     return true;
   }
   return false;
+}
+
+bool StateStore::rewrite(std::size_t words,
+                         const std::function<void(const Word* from, Word* to)>& change,
+                         unsigned threads) {
+  if (bytes() + idLimit() * (words - words_) * sizeof(Word) > memoryLimit_) return false;
+  std::vector<Word> old(batchSize * words_);
+  for (std::size_t block = idLimit() / batchSize; block-- > 0;) {
+    const std::size_t first = block * batchSize;
+    std::copy_n(states_ + first * words_, counts_[block] * words_, old.begin());
+    for (std::size_t i = 0; i < counts_[block]; ++i)
+      change(&old[i * words_], states_ + (first + i) * words);
+  }
+  words_ = words;
+  rebuildTable(tableBits_, threads);
+  return true;
 }
 
 // The old table goes first, so the two never take memory together.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -24,7 +25,8 @@ struct Block {
 /// id, and in the bits that ids leave free, a part of its hash.
 class StateStore {
  public:
-  StateStore(std::size_t words, std::size_t memoryLimit);
+  /// `rewrite` may lengthen the states up to `mostWords`.
+  StateStore(std::size_t words, std::size_t memoryLimit, std::size_t mostWords = 0);
 
   /// One thread's way in.
   class alignas(64) Inserter {
@@ -47,9 +49,11 @@ class StateStore {
   bool hasRoomFor(std::size_t more) const;
   /// Grows the table. False at the memory limit. No other thread may use the store meanwhile.
   bool makeRoomFor(std::size_t more, unsigned threads = 1);
+  /// Likewise. Each state keeps its id and becomes another, no shorter; they must stay distinct.
+  bool rewrite(std::size_t words, const std::function<void(const Word* from, Word* to)>& change,
+               unsigned threads);
 
   const Word* operator[](StateId id) const { return states_ + std::size_t{id} * words_; }
-  bool precedes(StateId a, StateId b) const;
   std::size_t words() const { return words_; }
   std::size_t size() const { return size_; }
   /// All ids are below this. A block that is not full leaves some unused.
