@@ -82,12 +82,16 @@ std::string failureText(const Findings& findings, const Explanation& explanation
                                                      field, observed, modelled)) +
             "\n";
   }
+  text += fmt::format(
+      "  tried: up to {} more within {} changes before it, of {}\n"
+      "  and no restart that the kubelet sees more than {} changes early\n",
+      counted(static_cast<std::uint64_t>(findings.options.extraFaults), "fault"),
+      explain::faultWindow, join(faultsTried(explanation), ", "), explain::restartWindow);
+  if (!explanation.boundsContainers) return text;
   return text + fmt::format(
-                    "  tried: up to {} more within {} changes before it, of {}\n"
-                    "  and no restart that the kubelet sees more than {} changes early\n",
-                    counted(static_cast<std::uint64_t>(findings.options.extraFaults), "fault"),
-                    explain::faultWindow, join(faultsTried(explanation), ", "),
-                    explain::restartWindow);
+                    "  and, in so wide a pod, no exit or probe result more than {} changes of "
+                    "containers early\n",
+                    explain::containerWindow);
 }
 
 std::string headline(const PodFinding& pod) {
@@ -157,6 +161,7 @@ Json podJson(const Findings& findings, const PodFinding& pod, bool steps) {
   json.update({{"faultsTried", faultsTried(explanation)},
                {"couldShow", explanation.couldShow},
                {"differences", Json::array()}});
+  if (explanation.boundsContainers) json["containerWindow"] = explain::containerWindow;
   for (const auto& [field, observed, modelled] : explanation.differences) {
     json["differences"].push_back({{"field", field}, {"observed", observed}, {"model", modelled}});
   }

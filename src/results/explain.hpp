@@ -11,6 +11,9 @@ namespace podproof::explain {
 constexpr std::size_t faultWindow = 8;
 /// The kubelet sees no restart that this many sightings ahead do not show.
 constexpr std::size_t restartWindow = 3;
+/// In a wide pod, nothing happens to a container that this many changes of containers ahead do not
+/// show, unless the kubelet has to do it.
+constexpr std::size_t containerWindow = 2;
 
 /// A field in which a state differs from a sighting.
 struct Difference {
@@ -71,6 +74,8 @@ struct Explanation {
   /// What the model could show next, the nearest first, and how that one differs.
   std::vector<std::string> couldShow;
   std::vector<Difference> differences;
+  /// `containerWindow` is among the bounds of the rejection.
+  bool boundsContainers = false;
 };
 
 struct PodFinding {

@@ -9,6 +9,7 @@
 #include "model/names.hpp"
 #include "recordings.hpp"
 #include "tests/bridge/pods.hpp"
+#include "tests/setting.hpp"
 
 using namespace podproof;
 using namespace podproof::model;
@@ -96,15 +97,23 @@ Walk walk(const Model& model, std::mt19937& random) {
   return run;
 }
 
-template <class Check>
-void forEachWalk(int walksPerModel, Check check) {
-  std::mt19937 random(7);
+ContainerShape probedApp() {
   ContainerShape probed{"app"};
   probed.readiness = probed.startup = {Answer::ok, Answer::error};
+  return probed;
+}
+
+std::vector<PodShape> smallPods() {
+  return {{Policy::Never, {{"app"}}},
+          {Policy::Always, {probedApp()}},
+          {Policy::OnFailure, {{"setup", Role::init}, {"app"}}}};
+}
+
+template <class Check>
+void forEachWalk(int walksPerModel, Check check, const std::vector<PodShape>& pods = smallPods()) {
+  std::mt19937 random(test::setting("PODPROOF_SEED", 7));
   for (const char* release : {"1.8", "1.17.2", "1.22.4", "1.29.4", "1.34.3", "1.37.2"}) {
-    for (PodShape pod : {PodShape{Policy::Never, {{"app"}}},
-                         {Policy::Always, {probed}},
-                         {Policy::OnFailure, {{"setup", Role::init}, {"app"}}}}) {
+    for (PodShape pod : pods) {
       pod.finalizer = true;
       Config config{Cluster(release), pod, {2, {}, 2}};
       for (const Fault fault : commonFaults()) config.bounds.faults[fault] = {};
@@ -158,6 +167,29 @@ TEST_CASE("the search that confirms a rejection follows what the model itself sh
     const explain::Match match = explain::match(*machine, sightings, 2, {.memory = 100U << 20U});
     CHECK((match.reached + 1 == sightings.size() || match.cutoff == ir::Cutoff::memory));
   });
+}
+
+TEST_CASE("the bound on wide pods loses no stream that the model itself shows") {
+  std::optional<explain::Machine> machine;
+  std::size_t followed = 0, walks = 0;
+  const auto check = [&](Config config, const Walk& run) {
+    config.bounds = {std::nullopt, config.bounds.faults, std::nullopt, explain::countLimit};
+    if (!machine || machine->model()->config().pod.describe() != config.pod.describe())
+      machine.emplace(std::make_shared<const Model>(config), check::Recipe::adding);
+    const std::vector<explain::Sighting> sightings = explain::historyOf(run.events).sightings;
+    const explain::Match match =
+        explain::match(*machine, sightings, 2, {.memory = 60U << 20U}, {}, explain::Timing::late);
+    CHECK_MESSAGE((match.reached + 1 == sightings.size() || match.cutoff == ir::Cutoff::memory),
+                  "at event ", sightings[match.reached].lastEvent);
+    followed += match.reached + 1 == sightings.size() ? 1 : 0;
+    ++walks;
+  };
+  forEachWalk(static_cast<int>(test::setting("PODPROOF_WALKS", 3)), check,
+              {{Policy::Never, {{"a"}, {"b"}, {"c"}}},
+               {Policy::Always, {probedApp(), {"b"}}},
+               {Policy::OnFailure, {{"setup", Role::init}, {"a"}, {"b"}}}});
+  MESSAGE(followed, " of ", walks, " followed");
+  CHECK(followed * 2 > walks);
 }
 
 TEST_CASE("explain finds a run for what the model itself shows") {

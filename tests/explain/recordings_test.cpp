@@ -258,3 +258,38 @@ TEST_CASE("a snapshot's restart is put down to a changed image only if its gener
   snapshot.generation = snapshot.observedGeneration = 1;
   CHECK(explainWith(faults, "1.36.3", {snapshot}).verdict == Verdict::rejected);
 }
+
+TEST_CASE("every version of these pods is explained as a snapshot") {
+  for (const auto& [name, pod] : {std::pair{"wide-steps", "eight"},
+                                  {"reboot-own-policy", "done-in-always-1"},
+                                  {"restart-all", "by-sidecar"}}) {
+    const Recording& whole = recording("1.36.3", name);
+    for (const kube::Event& event : podNamed(whole, pod)) {
+      INFO(pod, " at event ", event.number);
+      const Explanation explanation = explainWith(whole.faults, "1.36.3", {event});
+      CHECK(explanation.verdict == Verdict::explained);
+      CHECK(explanation.states < 500'000);
+    }
+  }
+}
+
+TEST_CASE("pods that share a model keep their own containers' names") {
+  const Recording& whole = recording("1.36.3", "runtime-remove-container");
+  for (const std::string name : {"first", "7"}) {
+    Events events = podNamed(whole, "with-init");
+    for (kube::Event& event : events) {
+      event.containers[0].name = name;
+      for (kube::ContainerStatus& entry : event.containerStatuses) entry.name = name;
+    }
+    std::string causes;
+    for (const Cause& cause : explainWith(whole.faults, "1.36.3", events).causes)
+      causes += cause.text;
+    CHECK_MESSAGE(causes.find("loses container '" + name + "'") != std::string::npos, causes);
+
+    events.resize(2);
+    events[1].containerStatuses.at(0).ready = true;
+    const Explanation rejection = explainWith({}, "1.36.3", events);
+    REQUIRE(rejection.verdict == Verdict::rejected);
+    CHECK(rejection.differences.at(0).field == name + ".ready");
+  }
+}

@@ -112,6 +112,7 @@ class GuidedSearch {
     Batch& batch = &moves == &course_.costly ? costly_ : free_;
     batch.load(parents_.data(), ids.size());
     batch.expand();
+    guide_.beginBatch();
 
     for (std::size_t i = 0; i < batch.rows(); ++i) {
       const Attempt attempt{&parents_[batch.laneOf(i) * words_], batch.row(i),

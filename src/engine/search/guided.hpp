@@ -29,6 +29,8 @@ class Guide {
   enum class Way : std::uint8_t { astray, stays, advances };
 
   virtual ~Guide() = default;
+  /// The attempts from one state, by the free steps or by the costly ones, are all in one batch.
+  virtual void beginBatch() {}
   virtual Way judge(const Attempt& attempt) = 0;
   /// Can replace `to`, which has reached `mark`, by a state with the same future.
   virtual void normalise(const Word* /*from*/, Word* /*to*/, std::size_t /*mark*/, Way /*way*/) {}

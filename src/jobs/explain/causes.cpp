@@ -6,7 +6,8 @@ namespace podproof::explain {
 namespace {
 
 /// The containers that start again between step `from` and the next fault.
-std::string consequences(const model::Model& model, const Match& match, std::size_t from) {
+std::string consequences(const model::Model& model, const History& history, const Match& match,
+                         std::size_t from) {
   const model::Config& m = model.config();
   std::vector<std::string> parts;
   for (const std::size_t i : m.all()) {
@@ -18,12 +19,23 @@ std::string consequences(const model::Model& model, const Match& match, std::siz
     });
     if (std::any_of(match.steps.begin(), fault, starts) && std::any_of(fault, next, starts)) {
       parts.push_back((m.role(i) == model::Role::init ? "init container '" : "'") +
-                      m.pod.containers[i].name + "'");
+                      history.shape.containers[i].name + "'");
     }
   }
   return parts.empty() ? ""
                        : ", and then " + join(parts, " and ") +
                              (parts.size() == 1 ? " runs again" : " run again");
+}
+
+/// With the pod's own name for the container.
+std::string textOf(const model::Model& model, const model::Step& step, const History& history) {
+  std::string text = step.text;
+  const std::optional<std::size_t> i = check::containerOf(model.config(), step);
+  if (!i) return text;
+  const std::string& name = model.config().pod.containers[*i].name;
+  const std::size_t quote = text.find("'" + name + "'");
+  if (quote == std::string::npos) return text;
+  return text.replace(quote + 1, name.size(), history.shape.containers[*i].name);
 }
 
 /// What would confirm a fault that the stream does not state. Empty if it states it.
@@ -89,8 +101,8 @@ std::vector<Cause> causesOf(const model::Model& model, const History& history, c
         after == 0 ? "before event " + std::to_string(before)
                    : "between events " + std::to_string(after) + " and " + std::to_string(before);
     causes.push_back({*step.fault, after, before,
-                      when + ", the " + std::string(step.actor) + " " + step.text +
-                          consequences(model, match, i),
+                      when + ", the " + std::string(step.actor) + " " +
+                          textOf(model, step, history) + consequences(model, history, match, i),
                       std::string(confirmationOf(*step.fault, history))});
   }
   return causes;

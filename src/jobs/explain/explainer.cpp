@@ -131,6 +131,25 @@ model::Config configFor(const History& history, const model::Cluster& cluster,
   return config;
 }
 
+/// Pods that differ only in their containers' names share a model, in which these are numbers.
+model::Config withoutNames(model::Config config) {
+  for (const std::size_t i : config.all()) config.pod.containers[i].name = std::to_string(i);
+  return config;
+}
+
+std::vector<Difference> withNames(std::vector<Difference> differences, const model::Config& m) {
+  for (Difference& difference : differences) {
+    std::string& field = difference.field;
+    if (std::isdigit(field.front()) != 0)
+      field.replace(0, field.find('.'), m.pod.containers[std::stoul(field)].name);
+  }
+  return differences;
+}
+
+std::string keyOf(const model::Config& m) {
+  return join({m.cluster.describe(), m.pod.describe(), m.bounds.describe()}, "\n");
+}
+
 /// With the restart counts that the stream has, in place of the model's small ones.
 std::string describe(const model::Config& m, model::Api api, const Sighting& scale) {
   // The model numbers generations in its own way.
@@ -151,14 +170,14 @@ std::string describe(const model::Config& m, model::Api api, const Sighting& sca
 
 void addRejection(const Machine& machine, const History& history, const Match& match,
                   Explanation& explanation) {
-  const model::Config& m = machine.model()->config();
+  const model::Config& m = explanation.config;
   const Sighting& wanted = history.sightings[match.reached + 1];
   explanation.lastMatched = history.sightings[match.reached].lastEvent;
   explanation.event = wanted.event;
   explanation.shown = explanation.worded(describe(m, wanted.api, wanted));
   for (const Alternative& alternative : match.alternatives) {
     std::vector<std::string> others;
-    for (const Difference& difference : alternative.differences)
+    for (const Difference& difference : withNames(alternative.differences, m))
       others.push_back(difference.label() + " " + difference.model);
     const std::string text = explanation.worded(describe(m, alternative.api, wanted)) + " (with " +
                              join(others, ", ") + ")";
@@ -167,13 +186,16 @@ void addRejection(const Machine& machine, const History& history, const Match& m
   }
   if (wanted.flaw) {
     explanation.differences = {{wanted.flaw->first, wanted.flaw->second, ""}};
-  } else if (const std::optional<std::size_t> variable = machine.patternOf(wanted).impossible) {
+    return;
+  }
+  if (const std::optional<std::size_t> variable = machine.patternOf(wanted).impossible) {
     explanation.differences = {machine.neverShown(wanted, *variable)};
   } else if (!match.alternatives.empty()) {
     explanation.differences = match.alternatives.front().differences;
   } else {
     explanation.differences = machine.differences(wanted, history.sightings[match.reached].api);
   }
+  explanation.differences = withNames(std::move(explanation.differences), m);
 }
 
 }  // namespace
@@ -185,8 +207,7 @@ std::set<Fault> allFaults() {
 }
 
 std::shared_ptr<Tracker> Explainer::trackerFor(const model::Config& config, std::size_t room) {
-  const std::string key =
-      join({config.cluster.describe(), config.pod.describe(), config.bounds.describe()}, "\n");
+  const std::string key = keyOf(config);
   const std::lock_guard lock(mutex_);
   if (const auto found = trackers_.find(key); found != trackers_.end()) return found->second;
   if (kept_ > room) {
@@ -195,6 +216,12 @@ std::shared_ptr<Tracker> Explainer::trackerFor(const model::Config& config, std:
   }
   kept_ += bytesFor(config.pod);
   return trackers_[key] = std::make_shared<Tracker>(config);
+}
+
+std::string Explainer::questionOf(const History& history, const model::Cluster& cluster) const {
+  std::string key = keyOf(withoutNames(configFor(history, cluster, options_)));
+  for (const Sighting& sighting : history.sightings) key += sighting.key();
+  return key;
 }
 
 Explanation Explainer::explain(const History& history, const model::Cluster& cluster,
@@ -217,7 +244,8 @@ Explanation Explainer::explain(const History& history, const model::Cluster& clu
   try {
     const ir::Keeping keeping(limits);
     ir::checkpoint();
-    result = trackerFor(config, room)->follow(history.sightings, options_.extraFaults, share);
+    result = trackerFor(withoutNames(config), room)
+                 ->follow(history.sightings, options_.extraFaults, share);
   } catch (const ir::CutOff& cut) {
     explanation.cutoff = cut.cause;
     return explanation;
@@ -230,6 +258,7 @@ Explanation Explainer::explain(const History& history, const model::Cluster& clu
   explanation.states = found.states;
   explanation.cutoff = found.cutoff;
   explanation.reductions = result->reductions;
+  explanation.boundsContainers = result->boundsContainers;
   if (found.reached + 1 == history.sightings.size()) {
     explanation.verdict = Verdict::explained;
     return explanation;

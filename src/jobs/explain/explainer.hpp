@@ -15,6 +15,8 @@ class Explainer {
   /// `limits` are those of all its threads together.
   Explanation explain(const History& history, const model::Cluster& cluster,
                       const ir::Limits& limits);
+  /// Equal for pods that take the same search.
+  std::string questionOf(const History& history, const model::Cluster& cluster) const;
 
  private:
   std::shared_ptr<Tracker> trackerFor(const model::Config& config, std::size_t room);

@@ -87,21 +87,31 @@ Findings explainAll(const std::vector<History>& histories,
   for (Clock::duration turn = firstTurn(limits.deadline - Clock::now(), open.size()); !open.empty();
        turn = std::min(turn, Clock::duration::max() / 4) * 4) {
     std::vector<bool> unfinished(open.size());
+    // The many pods of one workload must not each use up a turn on the same search.
+    std::set<std::string> tooHard;
     search::inParallel(
         limits.threads, 0, open.size(), [](unsigned) { return true; },
         [&](unsigned thread, std::size_t i) {
+          const History& history = histories[open[i].first];
+          const model::Cluster& cluster = clusters[open[i].second];
+          const std::string question = explainer.questionOf(history, cluster);
+          std::unique_lock lock(mutex);
+          unfinished[i] = tooHard.contains(question) && limits.expired() == ir::Cutoff::none;
+          if (unfinished[i]) return;
+          lock.unlock();
+
           ir::Limits own = limits;
           const Clock::time_point now = Clock::now();
           if (open.size() > limits.threads && turn < limits.deadline - now)
             own.deadline = now + turn;
-          Explanation explanation =
-              explainer.explain(histories[open[i].first], clusters[open[i].second], own);
-          const std::lock_guard lock(mutex);
+          Explanation explanation = explainer.explain(history, cluster, own);
+          lock.lock();
           states += explanation.states;
           if (thread == 0 && limits.progress) limits.progress(i + 1, states);
           unfinished[i] =
               explanation.cutoff == ir::Cutoff::time && limits.expired() == ir::Cutoff::none;
-          if (!unfinished[i]) note(findings, open[i], std::move(explanation));
+          if (unfinished[i]) return void(tooHard.insert(question));
+          note(findings, open[i], std::move(explanation));
         });
     std::vector<Item> again;
     for (std::size_t i = 0; i < open.size(); ++i) {

@@ -42,6 +42,18 @@ bool showsTheSame(Sighting before, const Sighting& now) {
 
 }  // namespace
 
+std::string Sighting::key() const {
+  std::string text{static_cast<char>(afterGap), static_cast<char>(foreignDisruption),
+                   static_cast<char>(flaw.has_value())};
+  for (const ir::NodeId value : ir::flatten(api)) text += static_cast<char>(value);
+  for (const Identity& container : containers) {
+    text += {static_cast<char>(container.hasID), static_cast<char>(container.changed),
+             static_cast<char>(container.showsStarted), static_cast<char>(container.shift)};
+    text += std::to_string(container.offset) + ",";
+  }
+  return text;
+}
+
 History::History(const kube::Event& first)
     : uid(first.uid),
       name(first.name),

@@ -43,6 +43,8 @@ struct Sighting {
   std::optional<std::pair<std::string, std::string>> flaw;
 
   explicit Sighting(std::size_t size) : api(size), containers(size) {}
+  /// Equal for sightings that the matcher cannot tell apart.
+  std::string key() const;
 };
 
 class History {

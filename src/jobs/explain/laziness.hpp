@@ -13,6 +13,8 @@ class Laziness {
   Laziness(const Machine& machine, std::span<const Sighting> sightings);
 
   bool refuses(const search::Attempt& attempt) const;
+  /// A write in a gap that nearly every pod has, so that it need not be guessed.
+  bool expects(const search::Attempt& attempt) const;
 
  private:
   /// `end`: a run of the container may have ended.
@@ -23,12 +25,19 @@ class Laziness {
     const Sighting* sighting = nullptr;
     std::vector<News> news;
     bool needsReboot = false;
+    /// It is the next sighting, and all that led to it is unseen.
+    bool followsGap = false;
     /// All that it shows of the container is a plain exit.
     std::vector<bool> keepsRecords;
   };
 
   static Ahead aheadOf(std::span<const Sighting> rest);
   bool isWantedExit(const Ahead& ahead, const Word* row, std::size_t container) const;
+  bool isExitDueInGap(const Sighting& sighting, const Word* row, std::size_t container) const;
+  bool isRebootDue(const Ahead& ahead, const Word* row) const;
+  bool hasStartedAll(const Sighting& sighting, const Word* row) const;
+  int runOf(const Word* row, std::size_t container) const;
+  bool runs(const Word* row, std::size_t container) const;
 
   const Machine& machine_;
   /// By sighting.

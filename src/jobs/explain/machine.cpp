@@ -288,6 +288,14 @@ bool Machine::isSending(const Word* row) const {
   return read(row, variableOf(model_->before().manager.writer.awaiting)) != 0;
 }
 
+model::Life Machine::lifeIn(const Word* row) const {
+  return static_cast<model::Life>(read(row, variableOf(model_->before().api.life)));
+}
+
+model::Phase Machine::phaseShownIn(const Word* row) const {
+  return static_cast<model::Phase>(read(row, variableOf(model_->before().api.status.phase)));
+}
+
 model::Api Machine::apiOf(const Word* row) const {
   model::Api api = model_->before().api;
   ir::eachTerm(api, [&](ir::Term& term) {

@@ -67,7 +67,9 @@ class Machine {
   /// Steps only compare IDs, make the next one, and go back by one. So what matters of each is its
   /// order, and whether it follows another directly; this keeps just that.
   void renameIds(const Word* parent, Word* row) const;
+  model::Life lifeIn(const Word* row) const;
   bool isSending(const Word* row) const;
+  model::Phase phaseShownIn(const Word* row) const;
   /// True of the states in which a write of the snapshot would show the sighting's containers.
   Pattern snapshotOf(const Sighting& sighting) const;
   /// What the runtime, the worker's view of it and the cached status are likely to hold before the

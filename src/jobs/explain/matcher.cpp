@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "jobs/explain/lateness.hpp"
 #include "jobs/explain/laziness.hpp"
 
 namespace podproof::explain {
@@ -28,13 +29,15 @@ class Matcher final : search::Guide {
       snapshots_.push_back(machine.snapshotOf(sightings[at]));
   }
 
-  Match run(int extraFaults, const search::Effort& effort, Timing timing,
+  Match run(int extraFaults, const search::Effort& effort, Timing timing, std::size_t goal,
             const ir::Limits& limits) {
-    if (timing == Timing::lazy) laziness_.emplace(machine_, std::span(sightings_).first(last_ + 1));
+    goal = std::min(goal, last_);
+    if (timing == Timing::lazy) laziness_.emplace(machine_, std::span(sightings_).first(goal + 1));
+    if (timing == Timing::late) lateness_.emplace(machine_, std::span(sightings_).first(goal + 1));
     for (std::size_t at = 0; at <= last_ && effort.breadth > 0; ++at)
       waypoints_.push_back(machine_.waypointsOf(sightings_[at]));
     Match match{search::searchGuided({machine_.initial(), machine_.ordinary(), machine_.faults(),
-                                      last_, faultWindow, extraFaults, effort},
+                                      goal, faultWindow, extraFaults, effort},
                                      *this, limits)};
     match.isFinal = match.reached == last_;
     match.cutShort = match.cutShort || timing == Timing::lazy;
@@ -46,16 +49,23 @@ class Matcher final : search::Guide {
   }
 
  private:
+  void beginBatch() override {
+    if (lateness_) lateness_->beginBatch();
+  }
+
   Way judge(const search::Attempt& attempt) override {
     const auto& [parent, row, step, at, guessing] = attempt;
     if (laziness_ && laziness_->refuses(attempt)) return Way::astray;
+    if (lateness_ && lateness_->refuses(attempt)) return Way::astray;
     const Sighting& next = sightings_[at + 1];
     const bool shows = looksDifferent(parent, row);
     if (shows && patterns_[at + 1].matches(row) && idsAgree(parent, row, next))
       return Way::advances;
     const Pattern& kubelets = kubeletsParts_[at + 1];
-    if (!shows || (next.afterGap &&
-                   (guessing || kubelets.matches(row) || sameKubeletsPart(kubelets, parent, row))))
+    // No deletion is undone.
+    if (!shows || (next.afterGap && machine_.lifeIn(row) <= next.api.life.value() &&
+                   (guessing || (laziness_ && laziness_->expects(attempt)) ||
+                    kubelets.matches(row) || sameKubeletsPart(kubelets, parent, row))))
       return runsTooFarAhead(row, at) || sendsInVain(row, at, step) ? Way::astray : Way::stays;
     if (at == furthest_ && !isUnaskedRequest(step, at)) noteAlternative(parent, row, step);
     return Way::astray;
@@ -211,6 +221,7 @@ class Matcher final : search::Guide {
   std::vector<Pattern> snapshots_;
   std::vector<std::array<Pattern, 3>> waypoints_;
   std::optional<Laziness> laziness_;
+  std::optional<Lateness> lateness_;
   /// The last sighting that can be reached at all, and the furthest that has been.
   std::size_t last_ = 0;
   std::size_t furthest_ = 0;
@@ -242,8 +253,9 @@ int failedStartsBetween(const Sighting& before, const Sighting& after) {
 }
 
 Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
-            const ir::Limits& limits, const search::Effort& effort, Timing timing) {
-  return Matcher(machine, sightings).run(extraFaults, effort, timing, limits);
+            const ir::Limits& limits, const search::Effort& effort, Timing timing,
+            std::size_t goal) {
+  return Matcher(machine, sightings).run(extraFaults, effort, timing, goal, limits);
 }
 
 }  // namespace podproof::explain

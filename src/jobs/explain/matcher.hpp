@@ -20,16 +20,17 @@ struct Match : search::Guided {
   bool isFinal = false;
 };
 
-/// `lazy` loses runs; see laziness.hpp.
-enum class Timing : std::uint8_t { any, lazy };
+/// `late` is a bound, in lateness.hpp. `lazy` loses many more runs; see laziness.hpp.
+enum class Timing : std::uint8_t { any, late, lazy };
 
 /// Searches for a run of the model in which the API object goes through the sightings.
 ///
 /// Runs with fewer faults come first, and among those the ones that have matched most. Where the
 /// stream cannot be followed, up to `extraFaults` more are tried than the part before it needed.
+/// The search ends at the sighting `goal`.
 Match match(const Machine& machine, const std::vector<Sighting>& sightings, int extraFaults,
             const ir::Limits& limits, const search::Effort& effort = {},
-            Timing timing = Timing::any);
+            Timing timing = Timing::any, std::size_t goal = SIZE_MAX);
 
 /// How many containers come to show that a start failed.
 int failedStartsBetween(const Sighting& before, const Sighting& after);

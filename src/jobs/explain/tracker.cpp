@@ -9,20 +9,6 @@ namespace {
 
 using check::Recipe;
 
-/// Equal for sightings that the matcher cannot tell apart.
-std::string keyOf(const Sighting& sighting) {
-  std::string key{static_cast<char>(sighting.afterGap),
-                  static_cast<char>(sighting.foreignDisruption),
-                  static_cast<char>(sighting.flaw.has_value())};
-  for (const ir::NodeId value : ir::flatten(sighting.api)) key += static_cast<char>(value);
-  for (const Identity& container : sighting.containers) {
-    key += {static_cast<char>(container.hasID), static_cast<char>(container.changed),
-            static_cast<char>(container.showsStarted), static_cast<char>(container.shift)};
-    key += std::to_string(container.offset) + ",";
-  }
-  return key;
-}
-
 /// No run with fewer faults shows these: a kill takes one, as do a reboot and each failed start.
 std::ptrdiff_t statedFaults(const std::vector<Sighting>& sightings) {
   const auto killed = [](const Sighting& seen) {
@@ -46,16 +32,28 @@ std::ptrdiff_t faultsIn(const Machine& machine, const Match& found) {
 struct Attempt {
   Recipe recipe;
   search::Effort effort;
+  /// Otherwise the pod's width decides.
+  std::optional<Timing> timing;
 };
 
 /// Ruling out a run can take far longer than finding one, so searches that can miss one go first.
-constexpr std::array<Attempt, 7> attempts{{{Recipe::hurried, {.patience = 30'000}},
-                                           {Recipe::hurried, {.patience = 30'000, .breadth = 1}},
-                                           {Recipe::hurried, {.patience = 120'000, .breadth = 4}},
-                                           {Recipe::exact, {.patience = 120'000, .breadth = 1}},
-                                           {Recipe::exact, {.patience = 500'000, .breadth = 4}},
-                                           {Recipe::hurried, {.patience = 500'000, .breadth = 16}},
-                                           {Recipe::hurried, {}}}};
+std::vector<Attempt> attemptsFor(bool isWide, const std::vector<Sighting>& sightings) {
+  std::vector<Attempt> attempts;
+  if (isWide) attempts.push_back({Recipe::hasty, {.patience = 10'000, .breadth = 1}, Timing::lazy});
+  attempts.push_back({Recipe::hurried, {.patience = 30'000}});
+  if (std::ranges::any_of(sightings, &Sighting::afterGap)) {
+    attempts.push_back({Recipe::hurried, {.patience = 10'000, .breadth = 1}, Timing::lazy});
+    attempts.push_back({Recipe::hurried, {.patience = 60'000}, Timing::lazy});
+  }
+  attempts.insert(attempts.end(), {{Recipe::hurried, {.patience = 30'000, .breadth = 1}},
+                                   {Recipe::hurried, {.patience = 120'000, .breadth = 4}},
+                                   {Recipe::exact, {.patience = 120'000, .breadth = 1}},
+                                   {Recipe::exact, {.patience = 500'000, .breadth = 4}},
+                                   {Recipe::hurried, {.patience = 500'000, .breadth = 16}},
+                                   {Recipe::hurried, {}}});
+  return attempts;
+}
+
 /// How hard a run with fewer faults is looked for, after such a search has found one.
 constexpr std::array<search::Effort, 2> secondLooks{
     {{.patience = 120'000, .breadth = 4}, {.patience = 500'000}}};
@@ -73,8 +71,7 @@ std::shared_ptr<const Machine> Tracker::machineFor(Recipe recipe) {
 void Tracker::find(Result& result, const std::vector<Sighting>& sightings, int extraFaults,
                    const ir::Limits& limits) {
   Match& best = result.match;
-  const auto search = [&](Recipe recipe, const search::Effort& effort,
-                          Timing timing = Timing::any) {
+  const auto search = [&](Recipe recipe, const search::Effort& effort, Timing timing) {
     const std::shared_ptr<const Machine> machine = machineFor(recipe);
     result.reductions.insert(machine->reductions().begin(), machine->reductions().end());
     Match found = match(*machine, sightings, extraFaults, limits, effort, timing);
@@ -87,13 +84,15 @@ void Tracker::find(Result& result, const std::vector<Sighting>& sightings, int e
     }
     return isSettled;
   };
-  bool isSettled =
-      isWide() && search(Recipe::hasty, {.patience = 10'000, .breadth = 1}, Timing::lazy);
-  for (const auto& [recipe, effort] : attempts) isSettled = isSettled || search(recipe, effort);
+  for (const auto& [recipe, effort, timing] : attemptsFor(isWide(), sightings)) {
+    if (search(recipe, effort, timing.value_or(usualTiming()))) break;
+  }
+  if (isWide() && !best.isFinal && best.cutoff == ir::Cutoff::none)
+    search(Recipe::hurried, {.patience = 30'000, .breadth = 1}, Timing::any);
   for (search::Effort effort : secondLooks) {
     effort.mostCost = faultsIn(*result.machine, best) - 1;
     if (best.isFinal && best.cutShort && effort.mostCost >= statedFaults(sightings))
-      search(Recipe::hurried, effort);
+      search(Recipe::hurried, effort, usualTiming());
   }
 }
 
@@ -101,15 +100,23 @@ void Tracker::find(Result& result, const std::vector<Sighting>& sightings, int e
 /// too.
 void Tracker::confirm(Result& result, const std::vector<Sighting>& sightings, int extraFaults,
                       const ir::Limits& limits) {
-  const auto search = [&](const Machine& machine, const std::vector<Sighting>& wanted) {
+  const auto search = [&](const Machine& machine, const std::vector<Sighting>& wanted,
+                          std::size_t goal = SIZE_MAX) {
     result.reductions.insert(machine.reductions().begin(), machine.reductions().end());
-    Match found = match(machine, wanted, extraFaults, limits);
+    Match found = match(machine, wanted, extraFaults, limits, {}, usualTiming(), goal);
     found.states = result.match.states += found.states;
     result.match.cutoff = found.cutoff;
     return found;
   };
-  const Match loose = search(*machineFor(Recipe::adding), sightings);
-  if (loose.cutoff != ir::Cutoff::none || loose.reached <= result.match.reached) return;
+  result.boundsContainers = isWide();
+  const std::shared_ptr<const Machine> adding = machineFor(Recipe::adding);
+  const auto endsThere = [&](const Match& found) {
+    return found.cutoff != ir::Cutoff::none || found.reached <= result.match.reached;
+  };
+  // What later sightings show need not happen on the way to the next one.
+  if (isWide() && endsThere(search(*adding, sightings, result.match.reached + 1))) return;
+  const Match loose = search(*adding, sightings);
+  if (endsThere(loose)) return;
 
   const std::shared_ptr<const Machine> exact = machineFor(Recipe::exact);
   Match found = search(
@@ -126,7 +133,7 @@ std::shared_ptr<const Tracker::Result> Tracker::follow(const std::vector<Sightin
   std::string key;
   std::vector<std::size_t> ends;
   ends.reserve(sightings.size());
-  for (const Sighting& sighting : sightings) ends.push_back((key += keyOf(sighting)).size());
+  for (const Sighting& sighting : sightings) ends.push_back((key += sighting.key()).size());
   {
     const std::lock_guard lock(remembering_);
     const auto after = results_.upper_bound(key + "$");

@@ -18,6 +18,8 @@ class Tracker {
     Match match;
     std::shared_ptr<const Machine> machine;
     reduce::Reductions reductions;
+    /// The matcher has kept to `Timing::late`.
+    bool boundsContainers = false;
   };
 
   /// Throws CutOff if a limit is hit before any search has begun.
@@ -26,6 +28,7 @@ class Tracker {
 
  private:
   bool isWide() const { return config_.pod.containers.size() >= check::widePod; }
+  Timing usualTiming() const { return isWide() ? Timing::late : Timing::any; }
   std::shared_ptr<const Machine> machineFor(check::Recipe recipe);
   void find(Result& result, const std::vector<Sighting>& sightings, int extraFaults,
             const ir::Limits& limits);
