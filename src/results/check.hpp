@@ -19,6 +19,8 @@ struct Job {
   std::vector<const model::Property*> properties;
   /// Those that are turned off.
   reduce::Reductions without;
+  /// Properties for which only a short trace is of use, so that a long search is spared.
+  std::set<const model::Property*> inPassing;
 };
 
 /// A run of a model that breaks a property, or reaches a witness.

@@ -27,7 +27,8 @@ bool isDecided(const Result& result) { return result.trace.has_value(); }
 
 Decisions runEngine(const model::Model& model, const Job& job, Engine engine,
                     const ir::Limits& limits) {
-  if (engine == Engine::explicitStates) return decide(model, job.properties, job.without, limits);
+  if (engine == Engine::explicitStates)
+    return decide(model, job.properties, job.without, limits, job.inPassing);
   // These store no states, so only a smaller circuit helps them.
   reduce::Reductions without = job.without;
   without.insert(reduce::Reduction::deadVariables);

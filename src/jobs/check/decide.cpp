@@ -35,7 +35,7 @@ class Decider {
         outcome_(decisions.outcome),
         methods_(decisions.methods) {}
 
-  void run() {
+  void run(const std::set<const model::Property*>& inPassing) {
     if (limits_.depth != SIZE_MAX || without_ == reduce::allReductions())
       return search(Recipe::quick, open(), allStates);
     search(Recipe::quick, open(), fewStates);
@@ -48,6 +48,7 @@ class Decider {
       search(Recipe::exact, open(), someStates);
       prove();
     }
+    givenUp_ = inPassing;
     search(Recipe::adding, openSafety(), someStates);
     search(Recipe::hurried, openSafety(), someStates);
     const std::vector<reduce::Group> faults = faultsApart(model_);
@@ -84,8 +85,10 @@ class Decider {
     std::vector<std::size_t> cleared(properties_.size());
     for (std::size_t i = 0; i < faults.size() && !open().empty(); ++i) {
       Decisions part{outcome_, methods_};
-      Decider(model_, properties_, reduce::withOnly(whole_, faults, i), without_, limits_, part)
-          .exhaust();
+      Decider one(model_, properties_, reduce::withOnly(whole_, faults, i), without_, limits_,
+                  part);
+      one.givenUp_ = givenUp_;
+      one.exhaust();
       for (const std::size_t goal : open()) {
         const ir::Outcome::Finding& finding = part.outcome.findings[goal];
         cleared[goal] += finding.unreachable ? 1 : 0;
@@ -112,7 +115,9 @@ class Decider {
   Goals open() const {
     Goals goals;
     for (std::size_t i = 0; i < properties_.size(); ++i) {
-      if (!outcome_.findings[i].path && !outcome_.findings[i].unreachable) goals.push_back(i);
+      const ir::Outcome::Finding& finding = outcome_.findings[i];
+      if (!finding.path && !finding.unreachable && !givenUp_.contains(properties_[i]))
+        goals.push_back(i);
     }
     return goals;
   }
@@ -218,6 +223,7 @@ class Decider {
   const reduce::Reductions& without_;
   const ir::Limits& limits_;
   ir::System whole_;
+  std::set<const model::Property*> givenUp_;
   ir::Outcome& outcome_;
   std::vector<Decisions::Method>& methods_;
 };
@@ -225,12 +231,14 @@ class Decider {
 }  // namespace
 
 Decisions decide(const model::Model& model, const std::vector<const model::Property*>& properties,
-                 const reduce::Reductions& without, const ir::Limits& limits) {
+                 const reduce::Reductions& without, const ir::Limits& limits,
+                 const std::set<const model::Property*>& inPassing) {
   Decisions decisions;
   decisions.outcome.findings.resize(properties.size());
   decisions.methods.resize(properties.size());
   try {
-    Decider(model, properties, model.withGoals(properties), without, limits, decisions).run();
+    Decider(model, properties, model.withGoals(properties), without, limits, decisions)
+        .run(inPassing);
   } catch (const ir::CutOff& cut) {
     decisions.outcome.cutoff = cut.cause;
   }

@@ -22,8 +22,10 @@ struct Decisions {
 
 /// Small searches come first, since most violations are shallow and most models small. Each is cut
 /// at a number of states, so the answer does not depend on the machine unless a limit is hit.
+/// Those of `inPassing` get only the first searches.
 Decisions decide(const model::Model& model, const std::vector<const model::Property*>& properties,
-                 const reduce::Reductions& without, const ir::Limits& limits);
+                 const reduce::Reductions& without, const ir::Limits& limits,
+                 const std::set<const model::Property*>& inPassing = {});
 
 /// Every observation that the `observed` goals of `system` make in the model with no reduction.
 /// Adds the reductions that it used to `used`.

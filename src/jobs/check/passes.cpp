@@ -81,12 +81,20 @@ std::vector<reduce::Questions> questionsOf(const model::Model& model, const ir::
                                            const reduce::Reductions& used) {
   const reduce::Variables none(system.variables.size());
   reduce::Questions writing{none, none};
+  reduce::Questions others{none, none};
   if (used.contains(Reduction::blurredFields)) {
+    // Where a write carries a version, any step asks whether it has changed the object.
+    if (variablesIn(system, {"api.changedSinceGet"}).any())
+      others.compared = blurredFields(system, {"api.status."});
     writing.compared = blurredFields(
         system, {"api.status.", "manager.writer.status.", "kubelet.informer.pod.status."});
   }
   reduce::Questions beginning = writing;
+  reduce::Questions deleting = writing;
   if (used.contains(Reduction::alwaysResend)) {
+    // The old queue of versions outlives a deletion.
+    if (!model.config().has(model::Switch::coalescedWriter))
+      deleting.guessed = variablesIn(system, {"manager.writer.behind"});
     beginning.guessed = variablesIn(system, {"manager.cache.unsent"});
     // With that guessed, only reconciliation makes the writer send in the end.
     if (std::ranges::count(system.goals, ir::Goal::Kind::stuck, &ir::Goal::kind) == 0)
@@ -95,8 +103,10 @@ std::vector<reduce::Questions> questionsOf(const model::Model& model, const ir::
   std::vector<reduce::Questions> questions;
   for (const model::Step& step : model.steps()) {
     questions.push_back(startsWithAny(step.name, {"writer.wake", "writer.periodic"}) ? beginning
-                        : step.actor == model::actor::writer                         ? writing
-                                                             : reduce::Questions{none, none});
+                        : startsWithAny(step.name, {"writer.delete", "writer.reply-lost"})
+                            ? deleting
+                        : step.actor == model::actor::writer ? writing
+                                                             : others);
   }
   return questions;
 }

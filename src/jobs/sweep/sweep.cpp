@@ -53,6 +53,9 @@ class Searches {
     Cells cells;
     for (check::Job job : jobs) {
       job.config.cluster = cluster;
+      for (const auto& [property, cell] : cells) {
+        if (cell.steps) job.inPassing.insert(property);
+      }
       for (const auto& [property, cell] : cellsOf(job, limits)) {
         Cell& kept = cells.try_emplace(property, cell).first->second;
         const bool outranks = cell.steps ? !kept.steps || *cell.steps < *kept.steps
@@ -74,6 +77,7 @@ class Searches {
     std::string key = job.config.podAndBounds() + fingerprintOf(system);
     for (const ir::Action& action : system.actions) key += action.name;
     for (const ir::Goal& goal : system.goals) key += goal.name;
+    for (const model::Property* property : job.inPassing) (key += ",") += property->name;
     return key;
   } catch (const ir::CutOff&) {
     return {};
