@@ -5,6 +5,8 @@ from xml.etree import ElementTree
 
 from harness import Case, verdicts
 
+FAILED = "self.status.phase == 'Failed'"
+
 
 def pod(containers, name="wide", **more):
     specs = [{"name": f"{name}{i}", **more} for i in range(containers)]
@@ -36,6 +38,18 @@ class Sizes(Case):
         self.assertTrue(self.report(1, "replay", broken["trace"])["reproduced"])
         self.assertEqual(kept["verdict"], "holds")
         self.assertIn("induction", kept["reductions"])
+
+    def test_a_rule_is_broken_in_lockstep_and_never_held_by_it(self):
+        rules = [
+            {"name": "final", "rule": "oldSelf.status.phase != 'Failed' || " + FAILED},
+            {"name": "known", "rule": "self.status.phase != 'Unknown'"},
+        ]
+        self.write("r.json", json.dumps({"podproofRules": 1, "rules": rules}))
+        words = "check - --kubelet 1.34.3 --faults eviction --restarts 0 --max-faults 1 --time 600"
+        words += " --rules r.json --memory 150 --no-diagnosis"
+        broken, kept = self.report(1, words, stdin=json.dumps(pod(4)))["results"]
+        self.assertIn("lockstep", broken["reductions"])
+        self.assertEqual(kept["verdict"], "inconclusive")
 
     def test_smaller_bounds_count_if_the_user_fixed_them(self):
         self.write("m", json.dumps(pod(2)))

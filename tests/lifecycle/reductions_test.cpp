@@ -5,6 +5,8 @@
 #include <fstream>
 
 #include "engine/reduce/dead_values.hpp"
+#include "engine/reduce/lift.hpp"
+#include "engine/reduce/lockstep.hpp"
 #include "engine/search/explore.hpp"
 #include "engine/smt/induction.hpp"
 #include "jobs/check/obligation.hpp"
@@ -189,6 +191,42 @@ TEST_CASE("the cases on which a reduction once changed a verdict" * doctest::tes
   fmt::print("{} of {} cases compared\n", compared, configs.size());
   CHECK(compared >= 15);
   CHECK(test::resultOf(configs[1], "deleted-pod-ends").verdict == Verdict::holds);
+}
+
+TEST_CASE("the methods for wide pods agree with the unreduced search, on two containers" *
+          doctest::test_suite("slow")) {
+  const char* pair = "{restartPolicy: Never, containers: [{name: a}, {name: b}]}";
+  std::vector<std::pair<const char*, const char*>> cases{{"1.25.3", "delete"}};
+  if (test::isThorough()) cases.insert(cases.end(), {{"1.34.3", "eviction"}, {"reference", "eviction"}});
+  for (const auto& [release, fault] : cases) {
+    const Config config = test::configOf(release, pair, fmt::format("restarts: 0, faults: {}", fault));
+    INFO(describe(config));
+    const Properties properties = everyProperty();
+    const Unreduced truth(config, properties, 4000);
+    REQUIRE(truth.isKnown());
+    checkInduction(config, truth);
+
+    const Model model(config);
+    const ir::System whole = model.withGoals(properties);
+    const std::vector<reduce::Group> groups = check::likeSteps(model, {});
+    const ir::System together = reduce::inLockstep(whole, groups);
+    const ir::System smaller = reduced(model, together, Recipe::quick).system;
+    const ir::Outcome outcome = search::explore(smaller, {});
+    unsigned reachable = 0, found = 0;
+    for (std::size_t i = 0; i < properties.size(); ++i) {
+      INFO(std::string(properties[i]->name));
+      const bool isReachable = truth.of(properties[i]).trace.has_value();
+      const std::optional<ir::Path>& path = outcome.findings[i].path;
+      const bool isFound =
+          path && reduce::unfolded(whole, groups, reduce::lifted(together, smaller, *path),
+                                   whole.goals[i]);
+      CHECK((isReachable || !isFound));
+      reachable += isReachable ? 1 : 0;
+      found += isFound ? 1 : 0;
+    }
+    fmt::print("{}: lockstep finds {} of {} goals\n", release, found, reachable);
+    CHECK(found * 4 >= reachable * 3);
+  }
 }
 
 TEST_CASE("an unsound reduction fails its side condition, and changes verdicts") {

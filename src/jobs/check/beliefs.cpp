@@ -4,6 +4,7 @@
 
 #include "bridge/whole/known_fields.hpp"
 #include "engine/ir/evaluate.hpp"
+#include "engine/reduce/lockstep.hpp"
 #include "engine/search/observe.hpp"
 #include "jobs/check/belief_judge.hpp"
 #include "jobs/check/passes.hpp"
@@ -14,10 +15,27 @@ namespace {
 using model::Api;
 using Change = std::vector<Api>;
 
+struct Attempt {
+  Recipe recipe;
+  std::size_t mostStates;
+  /// It is only for wide pods, and loses runs.
+  bool inLockstep = false;
+};
+
 /// Most rules that can fail do so early. The searches go breadth first, so what the first states
 /// show includes the end of a shortest trace.
-constexpr std::pair<Recipe, std::size_t> attempts[] = {
-    {Recipe::quick, 10'000}, {Recipe::quick, 200'000}, {Recipe::exact, SIZE_MAX}};
+constexpr Attempt attempts[] = {{Recipe::quick, 10'000},
+                                {Recipe::quick, 200'000, true},
+                                {Recipe::hurried, 200'000, true},
+                                {Recipe::quick, 200'000},
+                                {Recipe::exact, SIZE_MAX}};
+
+Reduced reducedFor(const Attempt& attempt, const model::Model& model, const ir::System& system,
+                   reduce::Reductions without) {
+  if (!attempt.inLockstep) return reduced(model, system, attempt.recipe, without);
+  without.insert(reduce::Reduction::outOfReach);
+  return reduced(model, reduce::inLockstep(system, likeSteps(model, {})), attempt.recipe, without);
+}
 
 /// What the rule sees before and after a step, and whether that differs.
 std::pair<Change, ir::Bool> changeSeen(const cel::Rule& rule, const model::Config& m,
@@ -76,10 +94,13 @@ Tabulated tabulate(const Belief& belief, const model::Model& model,
   Tabulated result;
   if (system.goals.empty()) return result;
 
-  for (const auto& [recipe, mostStates] : attempts) {
+  const bool mayLockstep = model.config().pod.containers.size() >= widePod &&
+                           !without.contains(reduce::Reduction::lockstep);
+  for (const Attempt& attempt : attempts) {
+    if (attempt.inLockstep && !mayLockstep) continue;
     ir::Limits capped = limits;
-    capped.states = std::min(capped.states, mostStates);
-    const Reduced smaller = reduced(model, system, recipe, without);
+    capped.states = std::min(capped.states, attempt.mostStates);
+    const Reduced smaller = reducedFor(attempt, model, system, without);
     const search::Observed observed = search::observe(smaller.system, capped);
     result = {nullptr, result.states + observed.states, observed.cutoff, smaller.used};
     std::vector<Change> breaking;
@@ -89,7 +110,9 @@ Tabulated tabulate(const Belief& belief, const model::Model& model,
       if (judge.judge(change.data(), change[1])) breaking.push_back(std::move(change));
     }
     if (!breaking.empty()) result.belief = withFormula(belief.rule, std::move(breaking), false);
-    if (result.belief || result.cutoff != ir::Cutoff::states) break;
+    const bool sawTooFew =
+        result.cutoff == ir::Cutoff::states || (attempt.inLockstep && result.cutoff == ir::Cutoff::none);
+    if (result.belief || !sawTooFew) break;
   }
   return result;
 }
