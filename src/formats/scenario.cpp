@@ -1,7 +1,6 @@
 #include "formats/scenario.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -181,12 +180,12 @@ Expectation readExpectation(const Value& value) {
 
 Budget parseBudget(const std::string& text) {
   if (text == "unlimited") return {};
-  int count = -1;
-  const char* last = text.data() + text.size();
-  if (std::from_chars(text.data(), last, count).ptr != last || count < 0 || count > largestBudget) {
+  // Digits alone are decimal, with a leading 0 too.
+  const std::int64_t count =
+      fields::parseWhole(text, false).value_or(fields::parseWhole(text, true).value_or(-1));
+  if (count < 0 || count > largestBudget)
     throwUnknown("budget", text, {"0 to " + std::to_string(largestBudget), "unlimited"});
-  }
-  return count;
+  return static_cast<int>(count);
 }
 
 reduce::Reductions reductionsNamed(const std::vector<std::string>& names) {

@@ -101,6 +101,13 @@ class BadInput(Case):
         self.refused("difftest --suite none", "--suite", "two-pods")
         self.refused("check --junit no/such/folder.xml", "no/such/folder.xml")
 
+    def test_a_budget_is_read_as_any_whole_number(self):
+        for text, count in (("1.0", 1), ("010", 10)):
+            path = self.write("s.yaml", SCENARIO + f"maxFaults: {text}\n")
+            report = self.report((0, 1, 3), f"check {path} --depth 1 --no-diagnosis")
+            self.assertEqual(report["runs"][0]["bounds"]["maxFaults"], count)
+        self.refused("check " + self.write("s.yaml", SCENARIO + "maxFaults: 1.5\n"), "unlimited")
+
     def test_a_broken_scenario(self):
         for old, new, *expected in [
             ("eviction", "meteor", "s.yaml:4", "reboot"),
