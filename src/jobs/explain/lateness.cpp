@@ -24,27 +24,24 @@ bool changes(const Sighting& before, const Sighting& after, std::size_t i) {
          after.containers[i].shift != 0;
 }
 
-/// In a gap, runs can have come and gone without a trace.
-bool isSameRun(const Sighting& before, const Sighting& after, std::size_t i) {
-  const ContainerStatus& was = entryOf(before, i);
-  return !after.afterGap &&
-         (isYetToRun(was) || (was.running().value() && !after.containers[i].changed));
-}
-
 /// It may be an earlier run than either shows.
 bool showsEnd(const Sighting& before, const Sighting& after, std::size_t i) {
   const ContainerStatus& was = entryOf(before, i);
   const ContainerStatus& now = entryOf(after, i);
   if (!changes(before, after, i)) return false;
-  return !now.running().value() || !isSameRun(before, after, i) ||
-         now.restarts.value() != was.restarts.value() - before.containers[i].shift ||
-         now.last.value() != was.last.value();
+  if (!now.running().value() || after.afterGap) return true;
+  if (!isYetToRun(was)) return after.containers[i].changed;
+  return now.restarts.value() != 0 || now.last.value() != Exit::none;
 }
 
 std::optional<Exit> plainExitOf(const Sighting& before, const Sighting& after, std::size_t i) {
   const ContainerStatus& was = entryOf(before, i);
   const ContainerStatus& now = entryOf(after, i);
-  if (!isSameRun(before, after, i) || !now.exit.in(Exit::success, Exit::error).value() ||
+  // In a gap, runs can have come and gone without a trace.
+  const bool isSameRun =
+      !after.afterGap &&
+      (isYetToRun(was) || (was.running().value() && !after.containers[i].changed));
+  if (!isSameRun || !now.exit.in(Exit::success, Exit::error).value() ||
       now.restarts.value() != was.restarts.value() || now.last.value() != was.last.value())
     return {};
   return now.exit.value();
