@@ -45,6 +45,18 @@ Plan planOf(const std::vector<check::Job>& jobs) {
 
 using Cells = std::map<const model::Property*, Cell>;
 
+constexpr std::size_t statesAtFirst = 3'000'000;
+
+std::vector<check::Job> stillOpen(std::vector<check::Job> jobs, const Cells& cells) {
+  for (check::Job& job : jobs) {
+    std::erase_if(job.properties, [&](const model::Property* property) {
+      return cells.contains(property) && cells.at(property).verdict != Verdict::inconclusive;
+    });
+  }
+  std::erase_if(jobs, [](const check::Job& job) { return job.properties.empty(); });
+  return jobs;
+}
+
 /// Keeps the cells of each model that was searched.
 class Searches {
  public:
@@ -133,15 +145,30 @@ Matrix run(const std::vector<check::Job>& jobs, Shard shard, const ir::Limits& l
            const Announce& announce) {
   Matrix matrix{planOf(jobs), shard};
   const Plan& plan = matrix.plan;
-  Searches searches;
-  for (std::size_t release = 0; release < plan.releases.size(); ++release) {
-    if (!shard.has(release)) continue;
-    if (announce)
-      announce(fmt::format("{} ({} of {})", plan.releases[release].front(), release + 1,
-                           plan.releases.size()));
-    Cells cells;
-    if (limits.expired() == ir::Cutoff::none)
-      cells = searches.judge(jobs, model::Cluster(plan.releases[release].front()), limits);
+  std::vector<std::size_t> newestFirst;
+  for (std::size_t release = plan.releases.size(); release-- > 0;) {
+    if (shard.has(release)) newestFirst.push_back(release);
+  }
+  // A few cells of old releases take most of the time, and must not hold up the others.
+  std::vector<Cells> columns(plan.releases.size());
+  for (const std::size_t mostStates : {statesAtFirst, limits.states}) {
+    Searches searches;
+    ir::Limits capped = limits;
+    capped.states = std::min(limits.states, mostStates);
+    for (const std::size_t release : newestFirst) {
+      const std::vector<check::Job> open = stillOpen(jobs, columns[release]);
+      if (open.empty() || limits.expired() != ir::Cutoff::none) continue;
+      const std::string& name = plan.releases[release].front();
+      if (announce) {
+        announce(fmt::format("{} ({} of {}{})", name, plan.releases.size() - release,
+                             plan.releases.size(), columns[release].empty() ? "" : ", again"));
+      }
+      for (auto& [property, cell] : searches.judge(open, model::Cluster(name), capped))
+        columns[release][property] = std::move(cell);
+    }
+  }
+  for (const std::size_t release : newestFirst) {
+    Cells& cells = columns[release];
     for (auto& [property, cell] : cells) matrix.reductions.merge(cell.reductions);
     for (std::size_t i = 0; i < plan.properties.size(); ++i)
       matrix.cells[{release, i}] = cells[&model::propertyNamed(plan.properties[i])];
