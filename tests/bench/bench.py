@@ -6,6 +6,7 @@ Exits with 1 if a target is missed, or if two checkers count different states.
 
 import argparse
 import json
+import random
 import re
 import shlex
 import subprocess
@@ -18,6 +19,10 @@ ROOT = Path(__file__).resolve().parents[2]
 SPIN = "-w -O2 -DSAFETY -DNOFAIR -DNOREDUCE -DNOBOUNDCHECK -DNOCLAIM"
 RUMUR = "-q --threads 1 --deadlock-detection off --counterexample-trace off"
 DEPLOYMENT = "check docs/examples/deployment.yaml --kubelet 1.34 --restarts 1 --max-faults 1"
+EVICTION = (
+    "--kubelet 1.34.3 --faults eviction --max-faults 1 --restarts 0 --time 600 --no-diagnosis"
+    " --property terminal-phase-immutable,no-false-success"
+)
 Z3 = "check --engine z3 --no-diagnosis --scenario"
 # A row's name, its command and its exit status. Each has a minute, but for those in PATIENCE.
 COMMANDS = [
@@ -30,6 +35,20 @@ COMMANDS = [
     ("verify", "verify", 0),
 ]
 PATIENCE = {"two-servers": 120, "full-pod": 120, "verify": 300, "serve": 30}
+
+
+def snapshot_of(recordings: Path, count: int) -> dict[str, object]:
+    """A List of versions of recorded pods. No two have a container's name in common."""
+    paths = sorted(path for path in recordings.glob("*.jsonl") if ".actions" not in path.name)
+    lines = [line for path in paths for line in path.read_text().splitlines()]
+    pods = [json.loads(line)["object"] for line in random.Random(1).choices(lines, k=count)]
+    for number, pod in enumerate(pods):
+        pod["metadata"]["uid"] = f"pod-{number}"
+        for key, items in (pod["spec"] | pod["status"]).items():
+            if key.lower().endswith(("containers", "containerstatuses")):
+                for container in items:
+                    container["name"] += f"-{number}"
+    return {"kind": "List", "items": pods}
 
 
 @dataclass
@@ -111,7 +130,7 @@ class Bench:
         plain = self.spin(scenario, one.states, tuned=False)
         tuned = self.spin(scenario, one.states, tuned=True)
         rumur = self.rumur(scenario, one.states)
-        self.expect("times SPIN's speed", min(plain.cpu, tuned.cpu) / one.cpu, least=5)
+        self.expect("times SPIN's speed", min(plain.cpu, tuned.cpu) / one.cpu, least=10)
         self.expect("times Rumur's speed", rumur.cpu / one.cpu, least=10)
         self.expect("share of SPIN's default memory", one.mebibytes / plain.mebibytes, most=0.5)
         self.expect("gain from two threads", one.wall / two.wall, least=1.7)
@@ -120,6 +139,8 @@ class Bench:
         small, large = self.search("bench", 1, 5), self.search("bench-large", 1, 2)
         growth = large.cpu / large.states / (small.cpu / small.states)
         self.expect("growth of the cost per state", growth, most=1.5)
+        spin = self.spin("bench-large", large.states, tuned=False)
+        self.expect("share of SPIN's default memory", large.mebibytes / spin.mebibytes, most=0.5)
         self.expect("million states per CPU second", large.states / large.cpu / 1e6, least=2)
 
     def pair(self) -> None:
@@ -136,13 +157,32 @@ class Bench:
         checking = self.measure("cvc5", f"{cvc5} > {folder}.txt && ! grep -x sat {folder}.txt")
         self.expect("seconds for both", proving.wall + checking.wall, most=60)
 
+    def within(self, name: str, words: str, status: int, seconds: float, mebibytes: float) -> None:
+        usage = self.measure(name, self.ours(f"{words} --json"), status)
+        if usage.wall > seconds or usage.mebibytes > mebibytes:
+            self.missed.append(f"{name} in {seconds:g} s and {mebibytes:g} MiB")
+
+    def wide(self) -> None:
+        recordings = self.program.parent / "data" / "recordings" / "1.36.3"
+        for name in ("wide-steps", "wide-mesh"):
+            self.within(name, f"explain {recordings / name}.jsonl --kubelet 1.36.3", 0, 1, 190)
+        snapshot = self.scratch / "snapshot.json"
+        snapshot.write_text(json.dumps(snapshot_of(recordings, 5000)))
+        self.within("snapshot", f"explain {snapshot} --kubelet 1.36.3", 0, 60, 1900)
+        pod = self.scratch / "eight.json"
+        containers = [{"name": f"step{i}"} for i in range(8)]
+        spec = {"restartPolicy": "Never", "containers": containers}
+        pod.write_text(json.dumps({"kind": "Pod", "metadata": {"name": "eight"}, "spec": spec}))
+        self.command("eight", f"check {pod} {EVICTION}", 1)
+
     def command(self, name: str, words: str, status: int) -> None:
         if self.measure(name, self.ours(f"{words} --json"), status).wall > PATIENCE.get(name, 60):
             self.missed.append(f"the time of {name}")
 
 
 def main() -> int:
-    names = ["bench", "growth", "large", "pair", "prove", *(name for name, _, _ in COMMANDS)]
+    names = ["bench", "growth", "large", "pair", "prove", "wide", "sweep"]
+    names += [name for name, _, _ in COMMANDS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"only these of: {', '.join(names)}")
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "podproof")
@@ -164,6 +204,10 @@ def main() -> int:
                     bench.pair()
                 case "prove":
                     bench.prove()
+                case "wide":
+                    bench.wide()
+                case "sweep":
+                    bench.within("sweep", "sweep", 0, 600, 7600)
                 case _:
                     bench.command(*next(row for row in COMMANDS if row[0] == name))
     if bench.missed:

@@ -197,9 +197,11 @@ TEST_CASE("the methods for wide pods agree with the unreduced search, on two con
           doctest::test_suite("slow")) {
   const char* pair = "{restartPolicy: Never, containers: [{name: a}, {name: b}]}";
   std::vector<std::pair<const char*, const char*>> cases{{"1.25.3", "delete"}};
-  if (test::isThorough()) cases.insert(cases.end(), {{"1.34.3", "eviction"}, {"reference", "eviction"}});
+  if (test::isThorough())
+    cases.insert(cases.end(), {{"1.34.3", "eviction"}, {"reference", "eviction"}});
   for (const auto& [release, fault] : cases) {
-    const Config config = test::configOf(release, pair, fmt::format("restarts: 0, faults: {}", fault));
+    const Config config =
+        test::configOf(release, pair, fmt::format("restarts: 0, faults: {}", fault));
     INFO(describe(config));
     const Properties properties = everyProperty();
     const Unreduced truth(config, properties, 4000);
@@ -218,8 +220,8 @@ TEST_CASE("the methods for wide pods agree with the unreduced search, on two con
       const bool isReachable = truth.of(properties[i]).trace.has_value();
       const std::optional<ir::Path>& path = outcome.findings[i].path;
       const bool isFound =
-          path && reduce::unfolded(whole, groups, reduce::lifted(together, smaller, *path),
-                                   whole.goals[i]);
+          path &&
+          reduce::unfolded(whole, groups, reduce::lifted(together, smaller, *path), whole.goals[i]);
       CHECK((isReachable || !isFound));
       reachable += isReachable ? 1 : 0;
       found += isFound ? 1 : 0;

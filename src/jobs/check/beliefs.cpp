@@ -110,8 +110,8 @@ Tabulated tabulate(const Belief& belief, const model::Model& model,
       if (judge.judge(change.data(), change[1])) breaking.push_back(std::move(change));
     }
     if (!breaking.empty()) result.belief = withFormula(belief.rule, std::move(breaking), false);
-    const bool sawTooFew =
-        result.cutoff == ir::Cutoff::states || (attempt.inLockstep && result.cutoff == ir::Cutoff::none);
+    const bool sawTooFew = result.cutoff == ir::Cutoff::states ||
+                           (attempt.inLockstep && result.cutoff == ir::Cutoff::none);
     if (result.belief || !sawTooFew) break;
   }
   return result;
