@@ -102,11 +102,13 @@ std::vector<reduce::Questions> questionsOf(const model::Model& model, const ir::
   }
   std::vector<reduce::Questions> questions;
   for (const model::Step& step : model.steps()) {
-    questions.push_back(startsWithAny(step.name, {"writer.wake", "writer.periodic"}) ? beginning
-                        : startsWithAny(step.name, {"writer.delete", "writer.reply-lost"})
-                            ? deleting
-                        : step.actor == model::actor::writer ? writing
-                                                             : others);
+    if (startsWithAny(step.name, {"writer.wake", "writer.periodic"})) {
+      questions.push_back(beginning);
+    } else if (startsWithAny(step.name, {"writer.delete", "writer.reply-lost"})) {
+      questions.push_back(deleting);
+    } else {
+      questions.push_back(step.actor == model::actor::writer ? writing : others);
+    }
   }
   return questions;
 }

@@ -78,7 +78,9 @@ void Tracker::find(Result& result, const std::vector<Sighting>& sightings, int e
     found.states = best.states += found.states;
     const bool isSettled = found.isFinal || found.cutoff != ir::Cutoff::none || !found.cutShort;
     if (!best.isFinal) best.cutoff = found.cutoff;
-    if (found.reached >= best.reached) {
+    // The look past the bound is narrow, and its run can have needless faults.
+    const bool isPastBound = isWide() && timing == Timing::any;
+    if (found.reached >= best.reached + (isPastBound ? 1 : 0)) {
       best = std::move(found);
       result.machine = machine;
     }
