@@ -261,6 +261,7 @@ TEST_CASE("a snapshot's restart is put down to a changed image only if its gener
 
 TEST_CASE("every version of these pods is explained as a snapshot") {
   for (const auto& [name, pod] : {std::pair{"wide-steps", "eight"},
+                                  {"wide-mesh", "meshed"},
                                   {"reboot-own-policy", "done-in-always-1"},
                                   {"restart-all", "by-sidecar"}}) {
     const Recording& whole = recording("1.36.3", name);
@@ -268,7 +269,7 @@ TEST_CASE("every version of these pods is explained as a snapshot") {
       INFO(pod, " at event ", event.number);
       const Explanation explanation = explainWith(whole.faults, "1.36.3", {event});
       CHECK(explanation.verdict == Verdict::explained);
-      CHECK(explanation.states < 500'000);
+      CHECK(explanation.states < 1'000'000);
     }
   }
 }

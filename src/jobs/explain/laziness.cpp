@@ -47,6 +47,8 @@ bool Laziness::isWantedExit(const Ahead& ahead, const Word* row, std::size_t con
   if (entry.exit.in(Exit::success, Exit::error).value() && !isShown) return false;
   const model::Config& m = machine_.model()->config();
   if (ahead.followsGap && !isExitDueInGap(*ahead.sighting, row, container)) return false;
+  // Only the last runs end in the order of the containers.
+  if (ahead.followsGap && runOf(row, container) < entry.restarts.value()) return true;
   for (std::size_t i = 0; i < container && m.role(container) == model::Role::app; ++i) {
     if (runs(row, i) && m.role(i) == model::Role::app && ahead.news[i] == News::end &&
         shown[i].exit.in(Exit::success, Exit::error).value() && !ahead.needsReboot)
