@@ -266,7 +266,7 @@ TEST_CASE("every version of these pods is explained as a snapshot") {
                                   {"restart-all", "by-sidecar"}}) {
     const Recording& whole = recording("1.36.3", name);
     for (const kube::Event& event : podNamed(whole, pod)) {
-      INFO(pod, " at event ", event.number);
+      INFO(event.name, " at event ", event.number);
       const Explanation explanation = explainWith(whole.faults, "1.36.3", {event});
       CHECK(explanation.verdict == Verdict::explained);
       CHECK(explanation.states < 1'000'000);
